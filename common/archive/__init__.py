@@ -1,0 +1,1 @@
+"""The index stage: what an archive holds."""

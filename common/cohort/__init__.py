@@ -1,0 +1,1 @@
+"""The select stage: which recordings train, validate and test."""

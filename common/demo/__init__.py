@@ -1,0 +1,1 @@
+"""A synthetic archive in Temple's layouts."""

@@ -1,0 +1,1 @@
+"""The label stage: from reports to a catalog."""

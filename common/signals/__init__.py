@@ -1,0 +1,1 @@
+"""The preprocess stage: from recordings to shards."""

@@ -1,0 +1,1 @@
+"""Folders and S3 through one code path, and the workspace."""
