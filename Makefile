@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MINIO := build/minio/bin/minio
+
+.PHONY: install demo test lint bench lock
+
+install: .venv/installed
+
+# The lock file constrains rather than lists, so a CPU build of torch brings no CUDA packages with it.
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+lock: install
+	echo 'torch==2.13.0' | $(BIN)/uv pip compile pyproject.toml --all-extras --constraints - --universal \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file requirements.lock
+
+demo: install
+	test -f build/demo/archive/truth.csv || $(BIN)/autotuab demo-archive build/demo/archive
+	$(BIN)/autotuab run --archive build/demo/archive --out build/demo/workspace
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+test: lint $(MINIO)
+	PATH="$(abspath $(dir $(MINIO))):$$PATH" $(BIN)/pytest
+
+$(MINIO):
+	@if command -v micromamba >/dev/null; \
+	then micromamba create --yes --quiet --prefix "$(abspath build/minio)" --channel conda-forge minio-server; \
+	else echo "micromamba is not installed: the S3 tests run only if minio is on PATH."; fi

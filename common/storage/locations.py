@@ -1,0 +1,46 @@
+"""Settings with their places resolved and checked, ready for a stage."""
+
+import os
+from collections.abc import Sequence
+
+from common.errors import InputError
+from common.settings.loading import Layer, build_settings, changed, parse_assignment, parse_yaml
+from common.settings.schema import Settings
+from common.storage import files, s3
+from common.storage.text import read_text
+
+MAX_CONFIG_BYTES = 2**20
+
+
+def read_yaml(location: str) -> Layer:
+    return parse_yaml(read_text(files.normalise(location), MAX_CONFIG_BYTES), location)
+
+
+def settings_from(config: str | None, assignments: Sequence[str], options: Layer) -> Settings:
+    return located(build_settings(read_yaml(config) if config else {}, *map(parse_assignment, assignments), options))
+
+
+def located(settings: Settings) -> Settings:
+    """Gives each place its one spelling, and tells S3 which store holds it."""
+    if not settings.out:
+        raise InputError("No place for the results is given. Add --out FOLDER, or `out:` to the config file.")
+    out, archives = files.normalise(settings.out), sorted({files.normalise(root) for root in settings.archive})
+    for root in archives:
+        if f"{_real(out)}/".startswith(f"{_real(root)}/"):
+            raise InputError(f"{out} is inside the archive {root}, which is never written to. Choose another --out.")
+    places = {"out": out, "archive": archives}
+    for name in ("label.tables", "label.corrections", "label.text_model", "train.start_from", "evaluate.model"):
+        section, key = name.split(".")
+        if value := getattr(getattr(settings, section), key):
+            places[name] = files.normalise(value) if isinstance(value, str) else list(map(files.normalise, value))
+    s3.route(settings.s3, out, archives)
+    return changed(settings, places)
+
+
+def check_access(*urls: str) -> None:
+    for url in filter(files.is_remote, urls):
+        s3.check_access(url)
+
+
+def _real(url: str) -> str:
+    return url if files.is_remote(url) else os.path.realpath(url)
