@@ -1,0 +1,49 @@
+"""Signals out of shards as memory-mapped tensors, so that they need not fit in memory."""
+
+import os
+import tempfile
+import zlib
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import torch
+from torch import Tensor
+
+from common.console import track
+from common.errors import InputError
+from common.parallel import cores, in_threads
+from common.signals.shards import ShardStore
+from common.storage import files
+
+
+def mapped_signals(stage: str, store: ShardStore, recordings: pd.DataFrame) -> list[Tensor]:
+    """Local shards are mapped where they are. From S3 only these recordings' bytes are fetched, to TMPDIR."""
+    rows = recordings[["shard", "offset", "checksum"]].assign(size=store.bytes_of(recordings.samples))
+    rows["scratch_offset"] = rows["size"].cumsum() - rows["size"]
+
+    @cache
+    def mapped(path: str) -> Tensor:
+        # Unlike numpy's maps this holds no file open, and a large archive has more shards than a process may open.
+        return torch.from_file(path, size=os.path.getsize(path), dtype=torch.uint8)
+
+    with tempfile.NamedTemporaryFile() as scratch:
+        remote = files.is_remote(store.url)
+
+        def verified(row: Any) -> tuple[str, int, int]:
+            url = store.tensors_url(row.shard)
+            data = files.read(url, row.offset, row.offset + row.size)
+            if zlib.crc32(data) != row.checksum:
+                store.discard(row.shard)
+                raise InputError(f"The shard {url} is damaged. Run `autotuab preprocess` again, which makes it anew.")
+            if not remote:
+                return url, row.offset, row.size
+            with open(scratch.name, "r+b") as file:
+                file.seek(row.scratch_offset)
+                file.write(data)
+            return scratch.name, row.scratch_offset, row.size
+
+        fetched = in_threads(verified, rows.itertuples(), 16 if remote else cores())
+        places = list(track(stage, fetched, len(rows), "recordings"))
+        electrodes = len(store.recipe.electrodes)
+        return [mapped(path)[at : at + size].view(torch.float16).view(-1, electrodes) for path, at, size in places]

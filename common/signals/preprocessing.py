@@ -1,0 +1,94 @@
+"""From a recording to the tensor that a network sees."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from common.errors import RecordingError
+from common.settings.schema import Preprocess
+from common.signals import quality
+from common.signals.electrodes import why_lacking
+from common.signals.recording import Recording, Samples
+
+MIN_SECONDS = 10
+SEARCHED_SECONDS = 20 * 60
+MICROVOLTS_PER_UNIT = 10
+
+
+@dataclass(frozen=True)
+class Signal:
+    values: NDArray[np.float16]  # Time × electrodes, which is the order that the networks read fastest.
+    start_s: float
+    content: str | None  # Equal for copies of a recording, however many minutes of each were read.
+    note: str | None
+
+
+def why_too_short(duration_s: float, recipe: Preprocess) -> str | None:
+    needed = recipe.skip_seconds + MIN_SECONDS
+    return f"shorter than {needed:g} s" if duration_s < needed else None
+
+
+def preprocess(recording: Recording, recipe: Preprocess, minutes: float) -> Signal:
+    """`recipe.electrodes` must be a list by now."""
+    header, electrodes = recording.header, list(recipe.electrodes)
+    problem = why_lacking(electrodes, header.electrodes, header.faults) or why_too_short(header.duration_s, recipe)
+    if problem:
+        raise RecordingError(problem)
+
+    def read(seconds: float) -> Samples:
+        return recording.read(electrodes, recipe.skip_seconds, min(header.duration_s, recipe.skip_seconds + seconds))
+
+    seconds, note = 60 * minutes, None
+    searched = max(seconds, SEARCHED_SECONDS)
+    samples = read(searched if recipe.section == "cleanest" else seconds)
+    content = _content(samples)
+    if samples.gaps_s:
+        note = "has a gap, so an unbroken stretch is used"
+        if recipe.section == "fixed" and searched > seconds:
+            samples = read(searched)
+    if samples.gaps_s or recipe.section == "cleanest":
+        samples = _best_stretch(samples, seconds, recipe)
+    if recipe.check_quality:
+        quality.check(samples, electrodes)
+    return Signal(_transformed(samples, electrodes, recipe), samples.start_s, content, note)
+
+
+def _content(samples: Samples) -> str | None:
+    opening = samples.between(samples.start_s, samples.start_s + MIN_SECONDS).microvolts
+    # Flat recordings are equal without being copies.
+    return hashlib.sha256(opening.tobytes()).hexdigest()[:16] if (opening != opening[:, :1]).any() else None
+
+
+def _best_stretch(samples: Samples, seconds: float, recipe: Preprocess) -> Samples:
+    stretches = list(pairwise([samples.start_s, *samples.gaps_s, samples.stop_s]))
+    seconds = min(seconds, max(stop - start for start, stop in stretches))
+    if seconds < MIN_SECONDS:
+        raise RecordingError(f"gaps leave no unbroken stretch of {MIN_SECONDS} s")
+    long_enough = [(start, stop) for start, stop in stretches if stop - start >= seconds]
+    start = long_enough[0][0]
+    if recipe.section == "cleanest":
+        _, start = min(quality.cleanest_start(samples.between(*stretch), seconds) for stretch in long_enough)
+    return samples.between(start, start + seconds)
+
+
+def _transformed(samples: Samples, electrodes: Sequence[str], recipe: Preprocess) -> NDArray[np.float16]:
+    microvolts = samples.microvolts
+    if recipe.remove_offset:
+        microvolts -= microvolts.mean(axis=1, keepdims=True)
+    if recipe.reference == "average":
+        microvolts -= microvolts[quality.scalp_rows(electrodes)].mean(axis=0)
+    if recipe.notch_hz and recipe.notch_hz < samples.rate_hz / 2:
+        from scipy.signal import filtfilt, iirnotch
+
+        microvolts[:] = filtfilt(*iirnotch(recipe.notch_hz, Q=30, fs=samples.rate_hz), microvolts)
+    np.clip(microvolts, -recipe.clip_uv, recipe.clip_uv, out=microvolts)
+    resampled = soxr.resample(microvolts.T, samples.rate_hz, recipe.rate_hz)
+    if not np.isfinite(resampled).all():
+        raise RecordingError("samples are not finite numbers")
+    resampled /= MICROVOLTS_PER_UNIT
+    return np.ascontiguousarray(resampled, dtype=np.float16)

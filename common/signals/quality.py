@@ -1,0 +1,54 @@
+"""Faults that only the samples show. Low voltage is a finding, not a fault, and a reference may be flat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from common.errors import RecordingError
+from common.signals.electrodes import EARS
+from common.signals.recording import Samples
+
+DEAD_ALLOWED = 2  # The recording reference, and one electrode that came off.
+PROBES = 1000
+# The median change within 30 ms is 1 to 40 µV in EEG and about 0.3 µV with no brain activity at all.
+LAG_SECONDS, LEAST_UV, MOST_UV = 0.03, 0.05, 900
+SLICE_SECONDS = 2
+
+
+def scalp_rows(electrodes: Sequence[str]) -> list[int]:
+    return [row for row, name in enumerate(electrodes) if name not in EARS] or list(range(len(electrodes)))
+
+
+def check(samples: Samples, electrodes: Sequence[str]) -> None:
+    lag = round(LAG_SECONDS * samples.rate_hz)
+    # Irregular times, so that no rhythm in the signal can line up with them.
+    times = np.sort(np.random.default_rng(0).integers(samples.microvolts.shape[1] - lag, size=PROBES))
+    now, later = (samples.microvolts.take(at, axis=1)[scalp_rows(electrodes)] for at in (times, times + lag))
+    low, high = now.min(axis=1, keepdims=True), now.max(axis=1, keepdims=True)
+    constant = (low == high)[:, 0]
+    pinned = ((now == low) | (now == high)).mean(axis=1) > 0.5
+    if pinned.sum() > min(DEAD_ALLOWED, len(now) - 1):
+        both = "scalp channels are constant: disconnected, or pinned at the rail"
+        raise RecordingError(both if 2 * constant.sum() > pinned.sum() else "scalp channels are pinned at the rail")
+    change = np.median(np.quantile(np.abs(later - now)[~pinned], 0.5, axis=1))
+    if change > MOST_UV or np.median(np.abs(later - now)[~pinned].mean(axis=1)) < LEAST_UV:
+        size = "large" if change > MOST_UV else "small"
+        raise RecordingError(f"scale is about a thousandfold too {size}: check the header's unit")
+
+
+def cleanest_start(samples: Samples, seconds: float) -> tuple[float, float]:
+    """The artefact score and start of the stretch whose amplitude and muscle activity stray least from the usual."""
+    width = round(SLICE_SECONDS * samples.rate_hz)
+    count = samples.microvolts.shape[1] // width
+    slices = samples.microvolts[:, : count * width].reshape(len(samples.microvolts), count, width)
+    strays = _straying(slices.std(axis=2)) + _straying(np.diff(slices).std(axis=2))
+    span = min(count, int(np.ceil(seconds / SLICE_SECONDS)))
+    scores = np.convolve(strays.mean(axis=0), np.ones(span) / span, "valid")
+    return float(scores.min()), samples.start_s + int(scores.argmin()) * width / samples.rate_hz
+
+
+def _straying(spread: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Both ways count: a flat stretch is no cleaner than a noisy one."""
+    level = np.log(spread + np.float32(1e-3))
+    return np.asarray(np.square(level - np.median(level, axis=1, keepdims=True)))

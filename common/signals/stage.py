@@ -1,0 +1,118 @@
+"""Fills the shard store for a cohort, and tells later stages what it holds."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from common.console import say, say_reasons, track
+from common.errors import InputError, RecordingError
+from common.parallel import cores, in_threads
+from common.settings.schema import Preprocess, Settings
+from common.signals.preprocessing import Signal, preprocess
+from common.signals.readers import ACCESS_PROBLEMS, opened
+from common.signals.shards import ShardStore
+from common.storage import files
+from common.storage.workspace import Result, check_bad_share, counted
+
+SHARD_BYTES = 2**27
+SMALLEST_SHARD_BYTES = 2**21
+SHARDS_WANTED = 32  # So that even a small cohort can be shared between pods.
+
+
+def store_for(settings: Settings, cohort: Result) -> ShardStore:
+    recipe = settings.preprocess.model_copy(update={"electrodes": cohort.counts["electrodes"]})
+    return ShardStore(settings.out, recipe)
+
+
+def shard_bytes(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
+    seconds = (wanted.duration_s - store.recipe.skip_seconds).clip(upper=60 * wanted.minutes)
+    return store.bytes_of(seconds * store.recipe.rate_hz)
+
+
+def threads_for(paths: pd.Series) -> int:
+    """Over a network, more threads than cores keep the cores busy while requests are under way."""
+    return cores() + (min(48, 12 * cores()) if paths.map(files.is_remote).any() else 0)
+
+
+def signal_of(path: str, size: int, recipe: Preprocess, minutes: float) -> Signal | str:
+    """The signal, or the reason why there is none."""
+    try:
+        with opened(path, size) as recording:
+            return preprocess(recording, recipe, minutes)
+    except RecordingError as problem:
+        return str(problem)
+
+
+def preprocess_cohort(settings: Settings, cohort: Result, part: int = 0, parts: int = 1) -> None:
+    store = store_for(settings, cohort)
+    result = Result(settings.out, "preprocess", f"{store.fingerprint}/{_account_name(store, cohort)}")
+    wanted = store.wanted(cohort.table("cohort"))
+    say("preprocess", f"{len(store.recipe.electrodes)} electrodes: {' '.join(store.recipe.electrodes)}")
+
+    # Batches depend on the cohort alone, so that any number of parts, now or in a rerun, cuts the same shards.
+    sizes = shard_bytes(store, wanted)
+    batch = sizes.cumsum() // max(SMALLEST_SHARD_BYTES, min(SHARD_BYTES, sizes.sum() / SHARDS_WANTED))
+    contents = store.contents()
+    settled = contents.key[~contents.problem.isin(ACCESS_PROBLEMS)]
+    todo = wanted.assign(batch=batch)[(pd.factorize(batch)[0] % parts == part) & ~wanted.key.isin(settled)]
+    if len(todo):
+        _write_shards(store, todo)
+        contents = store.contents()
+
+    held = wanted.merge(contents.drop(columns="path"), on="key")
+    if len(held) < len(wanted):
+        waiting = len(wanted) - len(held)
+        say("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
+        return
+    check_bad_share("preprocess", held.problem, settings.max_bad_share, f"the tables in {store.url}")
+    counts = {
+        "recordings": int(held.problem.isna().sum()),
+        "bytes": int(store.bytes_of(held.samples).sum()),
+        "problems": counted(held.problem + " (" + held.label + ")"),
+        "notes": counted(held.note),
+    }
+    if not result.is_finished() or result.counts != counts:
+        result.finish(settings.affecting("preprocess"), [cohort], counts)
+    done = f"{len(todo):,} read now" if len(todo) else "already finished"
+    say("preprocess", f"{counts['recordings']:,} recordings in shards ({done})")
+    say_reasons("preprocess", counted(held.problem + " (" + held.label + ")"))
+    for note, count in counted(held.note).items():
+        say("preprocess", f"{count:>7,} kept: {note}")
+
+
+def _account_name(store: ShardStore, cohort: Result) -> str:
+    return f"{cohort.fingerprint}-{store.recipe.minutes:g}-{store.recipe.test_minutes:g}"
+
+
+def _write_shards(store: ShardStore, todo: pd.DataFrame) -> None:
+    def work(row: Any) -> Signal | str:
+        return signal_of(row.path, row.size, store.recipe, row.minutes)
+
+    outcomes = in_threads(work, todo.itertuples(), threads_for(todo.path))
+    outcomes = track("preprocess", outcomes, len(todo), "recordings")
+
+    def batches() -> Iterator[tuple[dict[str, str], dict[str, Signal | str]]]:
+        for _, batch in todo.groupby("batch"):
+            keys = batch.key.tolist()
+            yield dict(zip(keys, batch.path, strict=True)), dict(zip(keys, islice(outcomes, len(keys)), strict=True))
+        next(outcomes, None)  # Lets the progress bar close.
+
+    # Shards are written while the next ones are computed.
+    for _ in in_threads(lambda shard: store.write(*shard), batches(), threads=2, ahead=1):
+        pass
+
+
+def preprocessed(settings: Settings, cohort: Result) -> tuple[ShardStore, pd.DataFrame]:
+    """Each used recording of a cohort, with its place in a shard or the problem that its samples showed."""
+    store = store_for(settings, cohort)
+    wanted = store.wanted(cohort.table("cohort"))
+    held = wanted.merge(store.contents().drop(columns="path"), on="key")
+    if len(held) < len(wanted):
+        raise InputError(
+            f"{len(wanted) - len(held):,} of {len(wanted):,} recordings are not in shards. "
+            "Run `autotuab preprocess` with the same settings first (on a cluster, the Job autotuab-preprocess)."
+        )
+    check_bad_share("preprocess", held.problem, settings.max_bad_share, f"the tables in {store.url}")
+    return store, held
