@@ -1,0 +1,168 @@
+"""Writes `recordings.parquet`: a row for each file, from its place and its header."""
+
+import json
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from common.archive import subjects, temple
+from common.archive.listing import list_archive
+from common.archive.place import Place
+from common.console import say, say_reasons, tally, track
+from common.errors import InputError, RecordingError
+from common.parallel import in_threads
+from common.settings.schema import Settings
+from common.signals.readers import MISSING, opened
+from common.storage import files
+from common.storage.locations import check_access
+from common.storage.workspace import Result, check_bad_share, counted, fingerprint, newest, table_fingerprint
+
+HEADER_COLUMNS = {
+    "duration_s": "float64",
+    "rate_hz": "float64",
+    "electrodes": "str",
+    "electrode_faults": "str",
+    "reference": "str",
+    "header_age": "float64",
+    "header_sex": "str",
+    "patient_code": "str",
+    "synthetic": "bool",
+    "note": "str",
+    "problem": "str",
+}
+IDENTITY = ["path", "size", "stamp"]
+
+
+def index_archive(settings: Settings) -> Result:
+    if not settings.archive:
+        raise InputError("No archive is given. Add --archive with a folder, an s3:// prefix or a manifest.")
+    started = time.monotonic()
+    check_access(settings.out, *settings.archive)
+    own = settings.affecting("index")
+    previous = newest(settings.out, "index", lambda result: result.record["settings"] == own)
+    table, read = recordings_table(settings, previous or newest(settings.out, "index"))
+    result = Result(settings.out, "index", fingerprint(own, table_fingerprint(table)), started)
+    if result.is_finished():
+        result.make_newest(previous)
+    else:
+        result.write_table("recordings", table)
+        result.finish(own, [], _counts(table))
+    _summarise(result.counts, read)
+    check_bad_share("index", table.problem, settings.max_bad_share, result.file("recordings.parquet"))
+    return result
+
+
+def recordings_table(settings: Settings, previous: Result | None) -> tuple[pd.DataFrame, int]:
+    """The table, and how many headers had to be read for it."""
+    table = _once_each(pd.concat([_listed(root, settings) for root in settings.archive], ignore_index=True))
+    table, read = _with_headers(table, previous)
+    table = temple.join_releases(subjects.identify(table))
+    # An order that does not depend on where the archive is, so that a folder and a bucket give the same results.
+    table = table.assign(name=table.path.map(files.name)).sort_values(["person", "session", "name", "layout", "path"])
+    first = ["path", "subject", "session", "duration_s", "curated_label", "problem"]
+    return table[[*first, *table.columns.drop([*first, "name"])]].reset_index(drop=True), read
+
+
+def _listed(root: str, settings: Settings) -> pd.DataFrame:
+    places, entries = list_archive(root, settings)
+    absent = files.Entry("", 0, "")
+    texts = [(*place.reports, place.report_table) if place.report_table else place.reports for place in places]
+    table = pd.DataFrame(places, columns=Place._fields).assign(
+        archive=root,
+        size=[entries.get(place.path, absent).size for place in places],
+        stamp=[entries.get(place.path, absent).stamp for place in places],
+        report_stamp=[" ".join(entries.get(url, absent).stamp for url in urls) for urls in texts],
+    )
+    optional = ("corpus", "curated_label", "curated_split", "report_table", "sex")
+    return table.astype({**dict.fromkeys(optional, "str"), "age": "float64"})
+
+
+def _once_each(table: pd.DataFrame) -> pd.DataFrame:
+    """Roots may overlap and a manifest may repeat a row, as long as they agree."""
+    repeated = table[table.path.duplicated(keep=False)]
+    stated = repeated.assign(subject=repeated.subject.map(subjects.plain_id).mask(repeated.layout == "folder"))
+    for column in ("subject", "curated_label", "curated_split"):
+        if (differs := stated.groupby("path")[column].nunique() > 1).any():
+            what = column.removeprefix("curated_")
+            raise InputError(f"{differs.idxmax()} is listed twice, with another {what} each time. Keep one.")
+    ranked = repeated.sort_values("layout", key=lambda layouts: layouts == "folder", kind="stable")
+    joined = ranked.assign(reports=ranked.reports.mask(ranked.reports.map(len) == 0)).groupby("path").first()
+    joined["reports"] = [reports or () for reports in joined.reports]
+    return pd.concat([table.drop(repeated.index), joined.reset_index()], ignore_index=True).astype(table.dtypes)
+
+
+def _with_headers(table: pd.DataFrame, previous: Result | None) -> tuple[pd.DataFrame, int]:
+    """Reads only the files that are new, changed or were broken."""
+    known = previous.table("recordings") if previous else pd.DataFrame(columns=[*IDENTITY, *HEADER_COLUMNS])
+    known = table[IDENTITY].merge(
+        known.loc[known.problem.isna(), [*IDENTITY, *HEADER_COLUMNS]].astype(table[IDENTITY].dtypes)
+    )
+    todo = table.loc[~table.path.isin(known.path), IDENTITY]
+    headers = pd.concat([known.astype(HEADER_COLUMNS), _read_headers(todo)], ignore_index=True)
+    table = table.merge(headers, on=IDENTITY)
+    unplaced = table.subject == ""
+    return table.assign(
+        age=table.age.fillna(table.header_age),
+        sex=table.sex.fillna(table.header_sex),
+        problem=table.problem.mask(unplaced, "path does not fit index.pattern"),
+        subject=table.subject.mask(unplaced, "unknown"),
+    ), len(todo)
+
+
+def _read_headers(todo: pd.DataFrame) -> pd.DataFrame:
+    entries: Iterable[files.Entry] = map(
+        files.Entry._make, zip(todo.path, todo["size"].tolist(), todo.stamp, strict=True)
+    )
+    threads = max(map(files.threads_for, todo.path), default=1)
+    rows = track("index", in_threads(_header_row, entries, threads), len(todo), "headers")
+    headers = pd.DataFrame(rows, columns=list(HEADER_COLUMNS), index=todo.index).astype(HEADER_COLUMNS)
+    return todo.join(headers)
+
+
+def _header_row(entry: files.Entry) -> tuple[Any, ...]:
+    try:
+        if not entry.stamp:
+            raise RecordingError(MISSING)
+        with opened(entry.url, entry.size) as recording:
+            header = recording.header
+    except RecordingError as problem:
+        return None, None, "", "{}", None, None, None, None, False, None, str(problem)
+    return (
+        header.duration_s,
+        header.rate_hz,
+        " ".join(header.electrodes),
+        json.dumps(header.faults),
+        header.reference,
+        header.age,
+        header.sex,
+        fingerprint(header.patient_code) if header.patient_code else None,
+        header.synthetic,
+        header.note,
+        None,
+    )
+
+
+def _counts(table: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "files": len(table),
+        "sessions": len(table.drop_duplicates(["person", "session"])),
+        "subjects": table.person.nunique(),
+        "layouts": counted(table.layout),
+        "problems": counted(table.problem),
+        "notes": counted(table.note),
+        "synthetic": bool(table.synthetic.any()),
+    }
+
+
+def _summarise(counts: dict[str, Any], read: int) -> None:
+    sizes = tally({name: counts[name] for name in ("files", "sessions", "subjects")})
+    say("index", f"{sizes} ({tally(counts['layouts'])}); {read:,} headers read now")
+    if "folder" in counts["layouts"]:
+        say(
+            "index", "subjects were guessed from names and headers: check them, and set index.pattern if they are wrong"
+        )
+    say_reasons("index", counts["problems"])
+    for note, count in counts["notes"].items():
+        say("index", f"{count:>7,} kept: {note}")
