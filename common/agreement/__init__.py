@@ -1,0 +1,1 @@
+"""How well raters agree, on seizure annotations and on labels."""

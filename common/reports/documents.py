@@ -1,0 +1,69 @@
+"""A report file's text. Nothing here names the file, since its name may identify a patient."""
+
+import io
+import logging
+import zipfile
+from collections.abc import Callable
+
+from common.errors import InputError, PassingError
+from common.storage import files
+from common.storage.text import decode
+
+MAX_TEXT_CHARACTERS = 1_000_000
+MAX_DOCUMENT_BYTES = 50 * 2**20
+MAX_PAGES = 200
+
+
+class ReportError(Exception):
+    """One report cannot be used. The message is a reason that the summary counts."""
+
+
+TOO_LARGE = "report is over the size limit"
+
+
+def report_text(url: str, encoding: str | None) -> str:
+    extract = EXTRACTORS.get(files.suffix(url))
+    limit = MAX_DOCUMENT_BYTES if extract else 2 * MAX_TEXT_CHARACTERS
+    try:
+        data = files.read(url, 0, limit + 1)
+        if len(data) > limit:
+            raise ReportError(TOO_LARGE)
+        return extract(data) if extract else decode(data, encoding)
+    except (InputError, PassingError, ReportError):
+        raise
+    except ImportError:
+        raise InputError("RTF, DOCX and PDF reports need the documents extra: pip install '.[documents]'.") from None
+    except FileNotFoundError:
+        raise ReportError("report file is missing") from None
+    except UnicodeError as error:
+        raise ReportError("report is not text in a known encoding: set input.encoding") from error
+    except Exception:  # Each library has errors of its own, and their messages may quote the report.
+        raise ReportError("report file cannot be read") from None
+
+
+def _rtf(data: bytes) -> str:
+    from striprtf.striprtf import rtf_to_text
+
+    return str(rtf_to_text(decode(data)))
+
+
+def _docx(data: bytes) -> str:
+    import docx
+
+    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_DOCUMENT_BYTES:
+        raise ReportError(TOO_LARGE)
+    # Every paragraph in order, those inside tables too.
+    return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).element.body.xpath(".//w:p"))
+
+
+def _pdf(data: bytes) -> str:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the document.
+    pages = pypdf.PdfReader(io.BytesIO(data)).pages
+    if len(pages) > MAX_PAGES:
+        raise ReportError(TOO_LARGE)
+    return "\n".join(page.extract_text() for page in pages)
+
+
+EXTRACTORS: dict[str, Callable[[bytes], str]] = {".rtf": _rtf, ".docx": _docx, ".pdf": _pdf}
