@@ -1,0 +1,36 @@
+"""What every network is."""
+
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+
+
+class Network(nn.Module):
+    """Maps batch × time × electrodes to log-probabilities, batch × predictions × 2.
+
+    One set of weights predicts at every `stride`th sample, for any divisor of `widest_stride`: 1 is the dense form.
+    """
+
+    receptive_field: ClassVar[int]
+    widest_stride: ClassVar[int]
+    scoring_stride: ClassVar[int]  # Fine enough to stay within 0.01 of the dense probability.
+    learning_rate: ClassVar[float]
+    gradient_clip: ClassVar[float | None] = None
+
+    def __init__(self, electrodes: int) -> None:
+        super().__init__()
+
+    def logits(self, signal: Tensor, stride: int) -> Tensor:
+        raise NotImplementedError
+
+    def forward(self, crops: Tensor, stride: int) -> Tensor:
+        return self.logits(crops, stride).float().log_softmax(dim=2)
+
+    @torch.no_grad()
+    def cap_norms(self) -> None:
+        """The paper's constraint: each filter's L2 norm at most 2, and the head's at most 0.5."""
+        *filters, head = (weight for weight in self.parameters() if weight.dim() > 1)
+        for weight in filters:
+            weight.renorm_(2, 0, 2.0)
+        head.renorm_(2, 0, 0.5)

@@ -1,0 +1,29 @@
+"""Which train result belongs to some settings. It needs no torch, so a run with nothing to do stays quick."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from common.settings.schema import Settings
+from common.signals.shards import ShardStore
+from common.signals.stage import preprocessed
+from common.storage import files
+from common.storage.workspace import Result, fingerprint, model_file, table_fingerprint
+
+
+@dataclass(frozen=True)
+class Inputs:
+    cohort: Result
+    store: ShardStore
+    held: pd.DataFrame
+
+    def result(self, settings: Settings) -> Result:
+        start = settings.train.start_from and files.digest(model_file(settings.train.start_from))
+        samples = table_fingerprint(self.held[["checksum", "problem"]])
+        return Result(
+            settings.out, "train", fingerprint(settings.affecting("train"), self.cohort.fingerprint, samples, start)
+        )
+
+
+def training_inputs(settings: Settings, cohort: Result) -> Inputs:
+    return Inputs(cohort, *preprocessed(settings, cohort))

@@ -1,0 +1,192 @@
+"""The training loop: epochs of steps, validation after each, checkpoints on a timer and on request."""
+
+import math
+import signal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from common.console import say, track
+from common.errors import InputError, PassingError
+from common.models.hardware import Hardware
+from common.models.network import Network
+from common.models.scoring import predictions
+from common.settings.schema import Settings
+from common.training import checkpoint
+from common.training.crops import Geometry, crop_source, draw_crops
+from common.training.curves import write_curves
+from common.training.data import Part
+from common.training.ranks import Ranks
+from common.training.step import CapturedStep, Step, new_optimiser
+
+PAPER_LEARNING_RATE = 1e-3
+
+
+def learning_rate(settings: Settings, network: type[Network]) -> float:
+    own = PAPER_LEARNING_RATE if settings.train.recipe == "paper" else network.learning_rate
+    return settings.train.learning_rate or own
+
+
+class Trainer:
+    def __init__(
+        self,
+        network: Network,
+        part: Part,
+        signals: Sequence[Tensor],
+        settings: Settings,
+        hardware: Hardware,
+        ranks: Ranks,
+        folder: str,
+    ) -> None:
+        self.network, self.part, self.signals = network.to(hardware.device), part, signals
+        self.settings, self.hardware, self.ranks, self.folder = settings, hardware, ranks, folder
+        train = self.train = settings.train
+        length = round(train.crop_seconds * settings.preprocess.rate_hz)
+        self.geometry = Geometry(length, network.receptive_field, 1 if train.dense else network.widest_stride)
+        self.bags = train.batch_size // train.session_bag * (ranks.count if train.batch_per_rank else 1)
+        if self.geometry.predictions < self.geometry.stride:
+            raise InputError(f"train.crop_seconds is too short for {train.architecture} at this rate. Lengthen it.")
+        if self.bags < ranks.count:
+            raise InputError(f"A batch of {self.bags} cannot be shared by {ranks.count} ranks. Raise train.batch_size.")
+        self.crops = crop_source(signals, self.geometry.span, hardware, settings.compute.data_on_device)
+        self.shared = ranks.wrapped(network, self.bags // ranks.count * train.session_bag)
+        self.captures = settings.compute.cuda_graph and hardware.is_cuda and ranks.count == 1
+        self.optimiser = new_optimiser(network, train, hardware.device, capturable=self.captures)
+        self.position, self.best = checkpoint.Position(last_epoch=train.epochs), checkpoint.State()
+        self.checkpoint_url = f"{folder}/checkpoint.safetensors"
+        self.stop_requested, self.saved_at = False, time.monotonic()
+
+    def fit(self) -> list[dict[str, float]]:
+        if saved := checkpoint.load_checkpoint(self.checkpoint_url):
+            self.position, current, self.best = saved
+            checkpoint.restore(current, self.network, self.optimiser)
+            say("train", f"resuming at epoch {self.position.epoch + 1}, step {self.position.step}")
+        with self._stopping_gently():
+            if self.position.loss_to_reach is None:
+                self._phase(["train"])
+            if self.train.recipe == "paper":
+                if self.position.loss_to_reach is None:
+                    self._return_to_best()
+                self._phase(["train", "valid"])
+        return self.position.curves
+
+    def _return_to_best(self) -> None:
+        """Then all the data trains, until validation does as well as training did or the epochs have doubled."""
+        checkpoint.restore(self.best, self.network, self.optimiser)
+        self.position.loss_to_reach = _loss(self.scores("train", self.geometry.stride))
+        self.position.last_epoch += self.position.best_epoch
+        self.best = {}
+
+    def _phase(self, splits: Sequence[str]) -> None:
+        train, position = self.train, self.position
+        whole, own = (table[table.split.isin(splits)] for table in (self.part.whole, self.part.own))
+        tiles = pd.Series(self.geometry.tiles(whole.samples), whole.index)
+        steps = max(math.ceil(tiles.sum() / self.bags / train.session_bag), math.ceil(train.min_steps / train.epochs))
+        examples = whole.groupby("label").group.nunique() if train.session_bag > 1 else tiles.groupby(whole.label).sum()
+        weights = (examples.mean() / examples)[["normal", "abnormal"]].tolist() if train.class_weights else [1.0, 1.0]
+        scaled = torch.tensor(weights, device=self.hardware.device) * self.ranks.count / self.bags
+        step = Step(self.network, self.shared, self.optimiser, train, self.geometry.stride, scaled)
+        take_step = CapturedStep(step) if self.captures else step
+
+        for _ in track(
+            "train", range(position.epoch, position.last_epoch), position.last_epoch, "epochs", position.epoch
+        ):
+            started = time.monotonic()
+            self._epoch(take_step, own, steps)
+            self._record_epoch(steps, started)
+            if position.curves[-1].get("valid_loss", math.inf) < (position.loss_to_reach or 0):
+                position.last_epoch = position.epoch
+                break
+
+    def _epoch(self, take_step: Callable[[Tensor, Tensor], Tensor], own: pd.DataFrame, steps: int) -> None:
+        train, position, device = self.train, self.position, self.hardware.device
+        rng = np.random.default_rng([train.seed, position.epoch, self.ranks.own])
+        count = steps * self.ranks.share_of(self.bags) * train.session_bag
+        drawn = draw_crops(own, self.geometry, count, rng, bag=train.session_bag, tiled=train.recipe == "paper")
+        crops = torch.from_numpy(drawn).view(steps, -1, 2).to(self.crops.plan_device)
+        labels = torch.tensor((own.label == "abnormal").to_numpy(np.int64)[drawn[:, 0]], device=device).view(steps, -1)
+        seeds = rng.integers(2**62, size=steps).tolist()
+        generator = torch.cuda.default_generators[device.index] if self.hardware.is_cuda else torch.default_generator
+        losses = torch.zeros((), dtype=torch.float64, device=device)  # Stays on the device: reading it would wait.
+
+        self.network.train()
+        while position.step < steps:
+            generator.manual_seed(seeds[position.step])
+            progress = (position.epoch + position.step / steps) / train.epochs
+            decay = 1 if train.recipe == "paper" else (1 + math.cos(math.pi * progress)) / 2
+            self.optimiser.param_groups[0]["lr"].fill_(decay * learning_rate(self.settings, type(self.network)))
+            losses += take_step(self.crops.cut(crops[position.step]), labels[position.step])
+            position.step += 1
+
+            is_time = time.monotonic() - self.saved_at >= self.settings.compute.checkpoint_seconds
+            stop, save = self.ranks.any(self.stop_requested, is_time)
+            if stop or save:
+                self._collect(losses)
+                self._save()
+            if stop:
+                raise PassingError("Training was asked to stop, and saved a checkpoint. Run again to resume.")
+        self._collect(losses)
+
+    def _collect(self, losses: Tensor) -> None:
+        self.position.loss_sum += float(np.mean(self.ranks.gathered(losses.item())))
+        losses.zero_()
+        self._check_finite(self.position.loss_sum)
+
+    def _check_finite(self, loss: float) -> None:
+        if not math.isfinite(loss):
+            raise InputError(
+                f"The loss turned NaN in epoch {self.position.epoch + 1}, so no model was saved. "
+                "Lower train.learning_rate, or set compute.precision=fp32."
+            )
+
+    def _record_epoch(self, steps: int, started: float) -> None:
+        position = self.position
+        crops_per_second = steps * self.bags * self.train.session_bag / (time.monotonic() - started)
+        record = {"epoch": position.epoch + 1, "train_loss": position.loss_sum / steps}
+        self.ranks.average_statistics(self.network)
+        if len(valid := self.scores("valid", self.network.widest_stride)):
+            wrong = (valid.log_p_abnormal > valid.log_p_normal) != (valid.label == "abnormal")
+            record |= {"valid_loss": _loss(valid), "valid_error": float(wrong.mean())}
+            self._check_finite(record["valid_loss"])
+        position.epoch, position.step, position.loss_sum = position.epoch + 1, 0, 0
+        position.curves.append(record | {"crops_per_second": round(crops_per_second, 1), "time": time.time()})
+        errors = [each.get("valid_error", 0) for each in position.curves]
+        if self.train.recipe == "paper" and position.loss_to_reach is None and errors[-1] == min(errors):
+            position.best_epoch, self.best = position.epoch, checkpoint.state_of(self.network, self.optimiser)
+
+    def scores(self, split: str, stride: int) -> pd.DataFrame:
+        """Each recording of a split once, whichever ranks hold it, with its mean log-probabilities."""
+        own = self.part.own[self.part.own.split == split]
+        scored = predictions([self.network], (self.signals[row] for row in own.index), stride, self.hardware)
+        means = np.array([each.mean(axis=0, dtype=np.float64) for each in scored]).reshape(-1, 2)
+        table = own[["path", "label"]].assign(log_p_normal=means[:, 0], log_p_abnormal=means[:, 1])
+        return pd.concat(self.ranks.gathered(table)).drop_duplicates("path")
+
+    def _save(self) -> None:
+        if self.ranks.leads:
+            current = checkpoint.state_of(self.network, self.optimiser)
+            checkpoint.save_checkpoint(self.checkpoint_url, self.position, current, self.best)
+            write_curves(self.folder, self.position.curves)
+        self.ranks.any(True)  # A rank that left first would have its launcher end the one that is writing.
+        self.saved_at = time.monotonic()
+
+    @contextmanager
+    def _stopping_gently(self) -> Iterator[None]:
+        def request(*_: object) -> None:
+            self.stop_requested = True
+
+        before = {number: signal.signal(number, request) for number in (signal.SIGTERM, signal.SIGINT)}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+
+def _loss(scores: pd.DataFrame) -> float:
+    return -float(scores.log_p_abnormal.where(scores.label == "abnormal", scores.log_p_normal).mean(skipna=False))

@@ -1,0 +1,75 @@
+"""Several processes that train one network, as `torchrun` starts them. One process is the case of one rank."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import torch
+from torch import distributed, nn
+from torch.nn.parallel import DistributedDataParallel
+
+from common.errors import PassingError
+from common.models.hardware import Hardware
+from common.models.layers import BatchNorm
+
+T = TypeVar("T")
+SMALLEST_BATCH_NORM = 16  # Crops. Fewer show too few patients for batch statistics of their own.
+
+
+@dataclass(frozen=True)
+class Ranks:
+    own: int = 0
+    count: int = 1
+
+    @property
+    def leads(self) -> bool:
+        return self.own == 0
+
+    def share_of(self, total: int) -> int:
+        return len(range(self.own, total, self.count))
+
+    def gathered(self, value: T) -> list[T]:
+        values = [value] * self.count
+        if self.count > 1:
+            distributed.all_gather_object(values, value)
+        return values
+
+    def any(self, *flags: bool) -> list[bool]:
+        """Goes through gloo even on GPUs, so that it does not wait for the card."""
+        if self.count == 1:
+            return list(flags)
+        distributed.all_reduce(votes := torch.tensor(flags, dtype=torch.int32))
+        return [bool(vote) for vote in votes]
+
+    def wrapped(self, network: nn.Module, crops_per_rank: int) -> nn.Module:
+        if self.count == 1:
+            return network
+        for layer in network.modules():
+            if isinstance(layer, BatchNorm):
+                layer.across_ranks = crops_per_rank < SMALLEST_BATCH_NORM
+        return DistributedDataParallel(network, broadcast_buffers=False)
+
+    def average_statistics(self, network: nn.Module) -> None:
+        """Each rank's batch norms have seen only its own recordings."""
+        for buffer in network.buffers():
+            if self.count > 1 and buffer.is_floating_point():
+                distributed.all_reduce(buffer)
+                buffer /= self.count
+
+
+@contextmanager
+def joined(hardware: Hardware) -> Iterator[Ranks]:
+    if int(os.getenv("WORLD_SIZE", "1")) == 1:
+        yield Ranks()
+        return
+    try:
+        distributed.init_process_group("cpu:gloo,cuda:nccl" if hardware.is_cuda else "gloo")
+        yield Ranks(distributed.get_rank(), distributed.get_world_size())
+        distributed.destroy_process_group()
+    except RuntimeError as error:
+        # gloo reports a lost peer as a plain RuntimeError.
+        if isinstance(error, distributed.DistError) or "gloo" in str(error):
+            raise PassingError("Another rank has gone. Run again: training resumes from its checkpoint.") from None
+        raise
