@@ -56,9 +56,7 @@ def write_archive(write: Write, *, subjects: int = 120, seed: int = 0) -> dict[s
     with ThreadPoolExecutor(max_workers=4) as pool:
         for rows in pool.map(partial(_write_folder, write), folders, rng.spawn(len(folders))):
             table.writerows(rows)
-    write(
-        "tueg/v1.1.0/_DOCS/montages.txt", b"Folders are named for the reference in normal use at the time.\n"
-    )
+    write("tueg/v1.1.0/_DOCS/montages.txt", b"Folders are named for the reference in normal use at the time.\n")
     write("README.txt", README)
     write("truth.csv", truth.getvalue().encode())
     return {
@@ -120,12 +118,8 @@ def _write_folder(write: Write, folder: Folder, rng: Generator) -> list[tuple[st
             rows.append((path, subject, session.label, bool(finding), bool(damage)))
 
     if session.release != "v2.0.1":
-        report = (
-            NOT_AN_EEG_REPORT if folder.conclusion is None else write_report(rng, session, folder.conclusion)
-        )
-        name = (
-            stem if session.release == "v1.1.0" else f"{rng.integers(10**7):07}_{rng.integers(10**6):06}_eg"
-        )
+        report = NOT_AN_EEG_REPORT if folder.conclusion is None else write_report(rng, session, folder.conclusion)
+        name = stem if session.release == "v1.1.0" else f"{rng.integers(10**7):07}_{rng.integers(10**6):06}_eg"
         for directory in directories:
             write(f"{directory}/{name}.txt", report)
     return rows

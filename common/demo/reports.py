@@ -95,9 +95,7 @@ def write_report(rng: Generator, session: Session, conclusion: str) -> bytes:
         lines.append(own_heading + pick(rng, CORRELATIONS[session.label]))
     heading += pick(rng, [":", ":", ":", ":", ":\n", "\n"])
     finding = _describe(session)
-    text = "\n".join(lines).format(
-        heading=heading, finding=finding, Finding=finding[:1].upper() + finding[1:]
-    )
+    text = "\n".join(lines).format(heading=heading, finding=finding, Finding=finding[:1].upper() + finding[1:])
     exports = [*[("\n", "utf-8")] * 6, ("\r\n", "latin-1"), ("\N{LINE SEPARATOR}", "utf-8"), (" ", "utf-8")]
     line_break, encoding = pick(rng, exports)
     return text.replace("\n ", "\n").replace("\n", line_break).encode(encoding)

@@ -122,6 +122,4 @@ def _spike_and_wave(since: Samples) -> Samples:
 
 def _signal(label: str, microvolts: Samples, rate: int) -> edfio.EdfSignal:
     steps = np.rint(microvolts.clip(*RANGE) / MICROVOLTS_PER_STEP).astype(np.int16)
-    return edfio.EdfSignal.from_digital(
-        steps, rate, label=label, physical_dimension="uV", physical_range=RANGE
-    )
+    return edfio.EdfSignal.from_digital(steps, rate, label=label, physical_dimension="uV", physical_range=RANGE)

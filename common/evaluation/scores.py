@@ -1,0 +1,85 @@
+"""A model's probabilities for files, their minutes and their sessions."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from common.console import track
+from common.models.hardware import Hardware
+from common.models.saved import Model
+from common.models.scoring import log_odds, predictions
+from common.parallel import in_threads
+from common.signals.stage import signal_of, threads_for
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Of the files that could be scored, indexed as the table that named them."""
+
+    model: Model
+    log_odds: pd.Series
+    by_minute: pd.DataFrame
+
+    def files(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self._judged(table, self.log_odds.reindex(table.index))
+
+    def minutes(self, table: pd.DataFrame) -> pd.DataFrame:
+        minutes = self.by_minute.join(table[["path", "start_s"]], on="row", how="inner")
+        minutes = minutes.assign(start_s=minutes.start_s + 60 * minutes.minute, minute=minutes.minute + 1)
+        return self._judged(minutes[["path", "minute", "start_s"]], minutes.log_odds)
+
+    def sessions(self, table: pd.DataFrame) -> pd.DataFrame:
+        """By the mean of the files' odds, as in training on bags: one clearly abnormal file can decide."""
+        scored = table.assign(odds=np.exp(self.log_odds.clip(-500, 500))).groupby(["person", "session"])
+        sessions = scored.agg(subject=("subject", "first"), files=("odds", "count"), odds=("odds", "mean"))
+        if "label" in table:
+            sessions["label"] = scored.label.min()  # Abnormal, if any file is.
+        sessions = sessions.reset_index()
+        return self._judged(sessions[["subject", *sessions.columns.drop(["subject", "odds"])]], np.log(sessions.odds))
+
+    def _judged(self, table: pd.DataFrame, log_odds: pd.Series) -> pd.DataFrame:
+        p_abnormal = pd.Series(self.model.point.probability(log_odds), table.index)
+        predicted = (p_abnormal >= self.model.point.threshold).map({True: "abnormal", False: "normal"})
+        return table.assign(p_abnormal=p_abnormal, predicted=predicted.astype("str").where(p_abnormal.notna()))
+
+
+def score_signals(model: Model, rows: Iterable[int], signals: Iterable[Tensor], hardware: Hardware) -> Scores:
+    networks = [network.to(hardware.device) for network in model.networks]
+    stride, centre = networks[0].scoring_stride, networks[0].receptive_field // 2
+    means, minutes = {}, []
+    for scored, row in zip(predictions(networks, signals, stride, hardware), rows, strict=True):
+        series = log_odds(scored)
+        minute = (np.arange(len(series)) * stride + centre) // (60 * model.preprocessing.rate_hz)
+        means[row] = series.mean()
+        minutes += [(row, *each) for each in enumerate(np.bincount(minute, series) / np.bincount(minute))]
+    by_minute = pd.DataFrame(minutes, columns=["row", "minute", "log_odds"]).astype({"minute": int, "log_odds": float})
+    return Scores(model, pd.Series(means, dtype=float), by_minute)
+
+
+def score_files(stage: str, model: Model, table: pd.DataFrame, hardware: Hardware) -> tuple[Scores, pd.DataFrame]:
+    """Straight from the recordings, with the model's own preprocessing. Also gives what their samples showed."""
+    recipe, scored = model.preprocessing, []
+    findings: dict[int, tuple[Any, ...]] = {}
+
+    def signals() -> Iterator[Tensor]:
+        def read(row: Any) -> Any:
+            return row.Index, signal_of(row.path, row.size, recipe, recipe.test_minutes)
+
+        outcomes = in_threads(read, table[["path", "size"]].itertuples(), threads_for(table.path))
+        for row, outcome in track(stage, outcomes, len(table), "recordings"):
+            if isinstance(outcome, str):
+                findings[row] = (outcome, None, None, None)
+            else:
+                findings[row] = (None, outcome.start_s, outcome.content, outcome.note)
+                scored.append(row)
+                yield torch.from_numpy(outcome.values)
+
+    # `scored` grows as the signals are read, always ahead of the scores.
+    scores = score_signals(model, scored, signals(), hardware)
+    kinds = {"problem": "str", "start_s": "float64", "content": "str", "note": "str"}
+    return scores, pd.DataFrame(findings.values(), list(findings), list(kinds)).astype(kinds)

@@ -1,0 +1,60 @@
+"""Templates and figures. Everything is escaped and embedded, so users' text stays text and a page needs no network."""
+
+import base64
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from common.storage import files
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+BLUE, ORANGE, GREY = "#1f6fb2", "#d9640f", "#8a929b"
+STYLE: dict[Any, Any] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "font.size": 9,
+    "text.parse_math": False,
+    "svg.hashsalt": "autotuab",
+    "svg.fonttype": "none",
+}
+
+
+class Picture:
+    """`with picture.axes() as axes:` draws it, and `picture.source` is then an `<img>`'s source."""
+
+    source = ""
+
+    @contextmanager
+    def axes(self, width: float = 4.4, height: float = 3.4, **labels: Any) -> Iterator["Axes"]:
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        with rc_context(STYLE):
+            figure = Figure(figsize=(width, height), layout="constrained")
+            yield figure.add_subplot(**labels)
+            figure.savefig(drawing := io.BytesIO(), format="svg", metadata={"Date": None})
+        self.source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
+
+
+def shown(value: float | None, form: str) -> str:
+    return "undefined" if value is None or math.isnan(value) else format(value, form)
+
+
+def write_page(url: str, template: str, **values: Any) -> None:
+    pages = Environment(
+        loader=PackageLoader("common.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["shown"] = shown
+    files.write(url, pages.get_template(template).render(version=version("autotuab"), **values).encode())
