@@ -1,0 +1,133 @@
+"""From the command's options to its files."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from common.agreement.annotations import Vocabulary
+from common.agreement.group import RULES
+from common.agreement.intervals import TICKS
+from common.agreement.panel import assemble
+from common.agreement.reading import Durations, Sources, read_durations
+from common.agreement.report import write_report
+from common.agreement.study import CONSENSUS, OTHERS, Study
+from common.agreement.writing import write_annotations
+from common.console import say
+from common.errors import InputError
+from common.pages.rendering import shown
+from common.settings.schema import Settings
+from common.storage import files
+from common.storage.locations import check_access
+from common.storage.tables import write_csv
+from common.storage.workspace import write_json
+
+MAX_PAIRS_PRINTED = 21
+
+
+def measure_agreement(
+    settings: Settings,
+    raters: Sequence[str],
+    *,
+    durations: str | None,
+    gold: str | None,
+    consensus: str | None,
+    epoch_s: float,
+    vocabulary: Vocabulary,
+) -> None:
+    rule = consensus if consensus in RULES else None
+    supplied = None if rule else consensus
+    if supplied and supplied not in (rater.partition("=")[0].strip() for rater in raters):
+        url = files.normalise(supplied)
+        if not files.stat(url) and not files.walk(url):
+            raise InputError(f"--consensus {supplied} is not {', '.join(RULES)}, a rater's name or a path that exists.")
+        raters, supplied = [*raters, f"{CONSENSUS}={supplied}"], CONSENSUS
+    places = _places(raters, settings.out)
+    _check_roles(list(places), gold, supplied, rule)
+    if not 0.001 <= epoch_s <= 3600 or not math.isclose(epoch_s * TICKS, round(epoch_s * TICKS)):
+        raise InputError("--epoch is in seconds, from 0.001 to 3600, with at most four decimals.")
+    check_access(settings.out)
+
+    listed = read_durations(files.normalise(durations), settings.input) if durations else Durations()
+    sources = Sources(listed, vocabulary, settings.input)
+    panel = assemble({name: sources.read(name, url) for name, url in places.items()}, listed, round(epoch_s * TICKS))
+    for rater in panel:
+        seen = f"{rater.seen.sum():,} of {len(rater.recordings):,} recordings"
+        say("agreement", f"{rater.name} saw {seen} and marked {len(rater.seizures):,} seizures")
+    named = {rater.name: rater for rater in panel}
+    study = Study(panel, named.get(gold or ""), named.get(supplied or ""), rule)
+    _write(study, settings.out)
+    _print(study, settings.out)
+
+
+def _places(raters: Sequence[str], out: str) -> dict[str, str]:
+    places: dict[str, str] = {}
+    for rater in raters:
+        name, _, path = (part.strip() for part in rater.partition("="))
+        if not name or not path:
+            raise InputError(f"--rater {rater} is not NAME=PATH. Write it as in --rater alice=annotations/alice.")
+        if name.casefold() in map(str.casefold, places):
+            raise InputError(f"Two raters are named {name}. Give each a name of their own.")
+        places[name] = files.normalise(path)
+        if f"{out}/".startswith(f"{places[name]}/"):
+            raise InputError(f"{out} is inside the annotations of {name}. Choose another --out.")
+    return places
+
+
+def _check_roles(names: Sequence[str], gold: str | None, supplied: str | None, rule: str | None) -> None:
+    if len(names) < 2:
+        raise InputError("Agreement takes two raters or more. Add another --rater NAME=PATH.")
+    if gold is not None and gold not in names:
+        raise InputError(f"--gold {gold} is not a rater. Choose one of {', '.join(names)}.")
+    if len(set(names) - {gold, supplied}) < (2 if rule else 1):
+        needs = "A consensus takes two raters" if rule else "There must be a rater"
+        raise InputError(f"{needs} besides the gold standard and any supplied consensus. Add another --rater.")
+    if taken := {OTHERS, *([CONSENSUS] if rule else [])}.intersection(names):
+        raise InputError(f"The results use the name {taken.pop()!r} for a consensus. Give that rater another.")
+
+
+def _write(study: Study, out: str) -> None:
+    if study.built:
+        write_annotations(f"{out}/consensus-{study.rule}", study.built)
+    for name, table in {"pairs": study.pairs, "raters": study.against_standard, "szcore": study.szcore}.items():
+        write_csv(f"{out}/{name}.csv", table[table.corpus == ""].drop(columns="corpus"))
+        write_csv(f"{out}/{name}_by_corpus.csv", table[table.corpus != ""])
+    write_csv(f"{out}/recordings.csv", study.by_recording)
+    write_csv(f"{out}/disagreements.csv", study.disagreements)
+    summary = {
+        "epoch_s": study.recordings.epoch / TICKS,
+        "gold": study.gold and study.gold.name,
+        "consensus": study.supplied.name if study.supplied else study.rule,
+        **study.summaries[""],
+        "by_corpus": {corpus: each for corpus, each in study.summaries.items() if corpus},
+    }
+    write_json(f"{out}/summary.json", _with_nulls(summary))
+    write_report(study, out)
+
+
+def _with_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_nulls(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_nulls, value))
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _print(study: Study, out: str) -> None:
+    names = [rater.name for rater in study.everyone]
+    rows = study.pairs[study.pairs.corpus == ""].set_index(["method", "reference", "hypothesis"])
+    pairs = list(combinations(names, 2))
+    for one, other in pairs if len(pairs) <= MAX_PAIRS_PRINTED else []:
+        epoch = rows.loc["epoch", one, other]
+        ovlp = " and ".join(shown(rows.kappa["ovlp", *pair], ".4f") for pair in ((one, other), (other, one)))
+        figures = f"epoch kappa {_worded(epoch)}, any-overlap {ovlp} reversed"
+        say("agreement", f"{one} and {other}, {epoch.recordings:,} recordings: {figures}")
+    for team in study.summaries[""]["fleiss"]:
+        say("agreement", f"Fleiss' kappa of {', '.join(team['raters'])}: {_worded(team)}")
+    if not study.szcore_has_every_pair:
+        say("agreement", "With this many events, SzCORE's scores are given against the standard and not for each pair")
+    say("agreement", f"Report: {out}/report.html")
+
+
+def _worded(row: Any) -> str:
+    return "undefined" if math.isnan(row["kappa"]) else f"{row['kappa']:.4f} ({row['band']})"

@@ -1,0 +1,108 @@
+"""The statistics of Shah et al., from each rater's comparison with the standard, and what they allow one to say."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from common.agreement.intervals import TICKS, Mask, lengths, within
+from common.agreement.panel import Rater
+from common.agreement.scoring import COUNTS, Comparison, rates, ratio
+
+ALPHA = 0.05
+SHAPIRO_LIMIT = 5000  # Its p-value is not accurate for more values.
+LENGTH_BINS = {"0–10": 10, "10–30": 30, "30–60": 60, "60–180": 180, "180–300": 300, "over 300": np.inf}
+TOO_LITTLE = "Not tested: there are too few values, or they do not vary."
+
+
+def by_recording(comparison: Comparison) -> pd.DataFrame:
+    """The epoch scores of each shared recording, and its any-overlap kappa. Indexed by recording."""
+    recordings, counts = comparison.recordings, comparison.counts["epoch"]
+    columns = {"corpus": recordings.corpora, "recording": recordings.names}
+    pair = {"reference": comparison.reference, "hypothesis": comparison.hypothesis}
+    scores = dict(zip(COUNTS, counts.T, strict=True)) | rates(counts)
+    table = pd.DataFrame({**columns, **pair, **scores, "ovlp_kappa": rates(comparison.counts["ovlp"])["kappa"]})
+    return table.assign(pearson_r=pearson_of_epochs(table))[comparison.shared]
+
+
+def file_kappas(scores: pd.DataFrame) -> pd.DataFrame:
+    """One value a recording, the mean over raters: their kappas on one recording are not independent."""
+    return scores.groupby(level=0)[["kappa", "ovlp_kappa"]].mean()
+
+
+def pearson_of_epochs(table: pd.DataFrame) -> pd.Series:
+    """Pearson's r of two series of 0 and 1, which their counts decide."""
+    tp, fn, fp, tn = (table[name].to_numpy(float) for name in COUNTS)
+    return pd.Series(ratio(tp * tn - fn * fp, np.sqrt((tp + fn) * (tp + fp) * (tn + fn) * (tn + fp))), table.index)
+
+
+def seizure_lengths(rater: Rater, members: Mask) -> dict[str, int]:
+    bins = np.searchsorted(list(LENGTH_BINS.values()), lengths(within(rater.seizures, members)) / TICKS)
+    return dict(zip(LENGTH_BINS, np.bincount(bins, minlength=len(LENGTH_BINS)).tolist(), strict=True))
+
+
+def paper_statistics(scores: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, Any]:
+    """`scores` holds rows of `by_recording`, and `pairs` the pooled rows of the same recordings."""
+    files = file_kappas(scores)
+    kappas = files.kappa.dropna()
+    quartiles = kappas.quantile([0, 0.25, 0.5, 0.75, 1]).tolist()
+    distribution = {"n": len(kappas), "undefined": len(files) - len(kappas), "mean": kappas.mean(), "sd": kappas.std()}
+    return {
+        "per_file_kappa": distribution | dict(zip(("min", "q1", "median", "q3", "max"), quartiles, strict=True)),
+        "normality": _normality(kappas),
+        "anova_sensitivity": _anova(scores, "sensitivity"),
+        "anova_specificity": _anova(scores, "specificity"),
+        "metrics_over_recordings": _correlation(files.dropna(), "recordings"),
+        "metrics_over_pairs": _correlation(_kappas_of_pairs(pairs), "pairs of raters"),
+    }
+
+
+def _test(run: Callable[..., Any], samples: Sequence[pd.Series], rejected: str, not_rejected: str) -> dict[str, Any]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # scipy warns of samples that are too small or constant.
+        try:
+            statistic, p = map(float, run(*(sample.to_numpy() for sample in samples)))
+        except (Warning, ValueError, TypeError):
+            statistic = p = np.nan
+    if not np.isfinite([statistic, p]).all():
+        return {"statistic": np.nan, "p": np.nan, "conclusion": TOO_LITTLE}
+    return {"statistic": statistic, "p": p, "conclusion": rejected if p < ALPHA else not_rejected}
+
+
+def _normality(kappas: pd.Series) -> dict[str, Any]:
+    from scipy import stats
+
+    # The paper's Kolmogorov-Smirnov test is valid only where the mean and spread are known beforehand.
+    small = len(kappas) <= SHAPIRO_LIMIT
+    name, run = ("Shapiro-Wilk W", stats.shapiro) if small else ("D'Agostino-Pearson K²", stats.normaltest)
+    rejected = "Normality is rejected: describe the kappas by their median and quartiles."
+    result = _test(run, [kappas], rejected, "Normality is not rejected, which does not prove it.")
+    return {"question": "Is per-file kappa normally distributed?", "test": name, "n": len(kappas)} | result
+
+
+def _anova(scores: pd.DataFrame, metric: str) -> dict[str, Any]:
+    from scipy import stats
+
+    samples = [sample for _, sample in scores.dropna(subset=metric).groupby("hypothesis")[metric]]
+    rejected = f"Equal means are rejected: the raters differ in {metric}."
+    not_rejected = "Equal means are not rejected. That is no evidence of a difference, and no proof that there is none."
+    described = {"question": f"Do the raters differ in {metric}?", "test": "One-way ANOVA F"}
+    return described | {"n": sum(map(len, samples))} | _test(stats.f_oneway, samples, rejected, not_rejected)
+
+
+def _kappas_of_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each pair once, with the mean of its two any-overlap kappas."""
+    pairs = pairs[pairs.reference != pairs.hypothesis]
+    unordered = [repr(sorted(pair)) for pair in zip(pairs.reference, pairs.hypothesis, strict=True)]
+    return pairs.assign(pair=unordered).groupby(["pair", "method"]).kappa.mean().unstack().dropna()
+
+
+def _correlation(kappas: pd.DataFrame, unit: str) -> dict[str, Any]:
+    from scipy import stats
+
+    samples = [kappas[name] for name in kappas] if len(kappas) > 2 else []
+    result = _test(stats.pearsonr, samples, "They are correlated.", "There is no evidence of a correlation.")
+    question = f"Do any-overlap and epoch kappa go together, over {unit}?"
+    return {"question": question, "test": "Pearson's r", "n": len(kappas)} | result
