@@ -13,13 +13,15 @@ from common.agreement.intervals import TICKS
 from common.errors import InputError
 
 MAX_DAYS = 366
+ROUNDING = TICKS // 100  # events.tsv is written to two decimals.
 SEIZURE = "seiz|seizure|ictal|fnsz|gnsz|spsz|cpsz|absz|tnsz|cnsz|tcsz|atsz|mysz|sz(?:[_-].+)?"
 # Temple's other labels are artefacts and discharges. Its `nesz`, a non-epileptic seizure, is for the user to place.
 BACKGROUND = (
     r"bckg|background|non-?ictal|interictal|\(?null\)?|"
     "spsw|gped|pled|eyem|eyeb|artf|intr|slow|chew|shiv|musc|elpp|elst|elec|calb|hphs|trip"
 )
-ENDING = re.compile(r"(?:_eeg|_events)?(?:\.(?:csv_bi|csv|tse_bi|tse|lbl_bi|lbl|tsv|edf|bdf))?$", re.IGNORECASE)
+MENTIONS_SEIZURE = re.compile(r"seiz|\bsz|\bictal", re.IGNORECASE)
+ENDING = re.compile(r"(?:_eeg|_events|\.(?:csv_bi|csv|tse_bi|tse|lbl_bi|lbl|tsv|edf|bdf)){1,3}$", re.IGNORECASE)
 # 1,234 could be either a thousand or one, so it is neither of these.
 DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
 THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+\.\d+")
@@ -61,6 +63,8 @@ def meaning_of(label: str, seizure: Sequence[str], background: Sequence[str]) ->
     for known, meaning in ((SEIZURE, True), (BACKGROUND, False)):
         if re.fullmatch(known, label):
             return meaning
+    if MENTIONS_SEIZURE.search(label):  # A catch-all must not hide "Seizure 2".
+        background = list(filter(MENTIONS_SEIZURE.search, background))
     for patterns, meaning in ((seizure, True), (background, False)):
         if any(fnmatch.fnmatchcase(label, pattern.casefold()) for pattern in patterns):
             return meaning
@@ -112,9 +116,6 @@ class Annotation:
         if self.duration:
             check_same_duration(self.duration, (duration, place))
         self.duration = self.duration or (duration, place)
-
-
-ROUNDING = TICKS // 100  # events.tsv is written to two decimals.
 
 
 def check_same_duration(one: tuple[int, Place], other: tuple[int, Place]) -> None:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from common.agreement.annotations import Annotation, Place, Vocabulary, meaning_of, ticks
+from common.agreement.annotations import MENTIONS_SEIZURE, Annotation, Place, Vocabulary, meaning_of, ticks
 from common.errors import InputError, RecordingError
 from common.signals.edf_header import MAX_RECORD_BYTES, header_bytes
 from common.storage import files
@@ -15,7 +15,6 @@ SUFFIXES = (".edf", ".bdf")
 BLOCK_BYTES = 2**24
 # Onset, duration and texts. Each record opens with one that has no text and tells the record's time.
 TIMED_TEXTS = re.compile(rb"([+-]\d+\.?\d*)(?:\x15(\d+\.?\d*))?\x14([^\0]*)")
-MENTIONS_SEIZURE = re.compile(r"seiz|\bsz|\bictal", re.IGNORECASE)
 
 
 def read_edf(entry: files.Entry, annotation: Annotation, vocabulary: Vocabulary) -> bool:

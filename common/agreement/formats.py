@@ -55,7 +55,9 @@ def _rows(
                 break
     else:
         wanted = ", ".join(" or ".join(group) for group in needs)
-        raise InputError(f"{annotation.place.url} has no header row with the columns {wanted}. Add one.")
+        raise InputError(
+            f"{annotation.place.url} has no header row with the columns {wanted}. Add one, or remove the file."
+        )
     found.append(names.index(optional) if optional and optional in names else len(names))
     for place, line in content:
         if line != header:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 import pandas as pd
 
@@ -164,8 +165,11 @@ class Sources:
             say(
                 "agreement", f"{rater}: {len(silent):,} recordings in --durations have no row and count as seizure-free"
             )
+        if lists_its_own and (unseen := shown_to[""] - shown - found.keys()):
+            reason = "as the table names its seizure-free ones"
+            say("agreement", f"{rater}: {len(unseen):,} recordings have no row and count as not seen, {reason}")
         return silent
 
 
 def _name_of(url: str) -> str:
-    return recording_name(files.name(url)).replace("%2F", "/")
+    return recording_name(unquote(files.name(url)))

@@ -1,5 +1,6 @@
 """report.html, and the further pages of timelines that keep it small."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -112,10 +113,10 @@ def _strokes(seizures: Whole, duration: int) -> str:
 def _pictures(study: Study, kappas: pd.Series) -> dict[str, str]:
     if kappas.empty:
         return {}
-    lowest = min(0, np.floor(kappas.min() * 10) / 10)
+    bins = np.arange(min(0, np.floor(kappas.min() * 20)), 21) / 20
     histogram = Picture()
     with histogram.axes(height=3, xlabel="Epoch kappa", ylabel="Recordings") as axes:
-        axes.hist(kappas, np.linspace(lowest, 1, 21), color=BLUE, edgecolor="white")
+        axes.hist(kappas, bins, color=BLUE, edgecolor="white")
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     corpora = {name or "All": kappas[members[kappas.index]] for name, members in study.recordings.groups.items()}
     scores = study.by_recording
@@ -130,7 +131,8 @@ def _pictures(study: Study, kappas: pd.Series) -> dict[str, str]:
 
 def _boxes(samples: Mapping[str, pd.Series], measure: str) -> str:
     picture = Picture()
-    with picture.axes(height=max(3, 0.22 * len(samples)), xlabel=measure) as axes:
+    with warnings.catch_warnings(), picture.axes(height=max(3, 0.22 * len(samples)), xlabel=measure) as axes:
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser draws the names, with its own fonts.
         drawn = axes.boxplot(
             [sample.dropna().to_numpy() for sample in samples.values()],
             tick_labels=[name if len(name) <= 20 else f"{name[:19]}…" for name in samples],

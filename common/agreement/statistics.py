@@ -18,13 +18,16 @@ TOO_LITTLE = "Not tested: there are too few values, or they do not vary."
 
 
 def by_recording(comparison: Comparison) -> pd.DataFrame:
-    """The epoch scores of each shared recording, and its any-overlap kappa. Indexed by recording."""
+    """The epoch scores of each shared recording, then its any-overlap counts and kappa. Indexed by recording."""
     recordings, counts = comparison.recordings, comparison.counts["epoch"]
     columns = {"corpus": recordings.corpora, "recording": recordings.names}
     pair = {"reference": comparison.reference, "hypothesis": comparison.hypothesis}
     scores = dict(zip(COUNTS, counts.T, strict=True)) | rates(counts)
-    table = pd.DataFrame({**columns, **pair, **scores, "ovlp_kappa": rates(comparison.counts["ovlp"])["kappa"]})
-    return table.assign(pearson_r=pearson_of_epochs(table))[comparison.shared]
+    table = pd.DataFrame({**columns, **pair, **scores})
+    table["pearson_r"] = pearson_of_epochs(table)
+    table[[f"ovlp_{name}" for name in COUNTS]] = comparison.counts["ovlp"]
+    table["ovlp_kappa"] = rates(comparison.counts["ovlp"])["kappa"]
+    return table[comparison.shared]
 
 
 def file_kappas(scores: pd.DataFrame) -> pd.DataFrame:
@@ -87,7 +90,7 @@ def _anova(scores: pd.DataFrame, metric: str) -> dict[str, Any]:
 
     samples = [sample for _, sample in scores.dropna(subset=metric).groupby("hypothesis")[metric]]
     rejected = f"Equal means are rejected: the raters differ in {metric}."
-    not_rejected = "Equal means are not rejected. That is no evidence of a difference, and no proof that there is none."
+    not_rejected = "Equal means are not rejected: no difference is shown, which does not prove that there is none."
     described = {"question": f"Do the raters differ in {metric}?", "test": "One-way ANOVA F"}
     return described | {"n": sum(map(len, samples))} | _test(stats.f_oneway, samples, rejected, not_rejected)
 

@@ -1,5 +1,6 @@
 """A consensus as files that Temple's and SzCORE's tools read."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,7 +26,7 @@ def write_annotations(folder: str, rater: Rater) -> None:
 def _files(rater: Rater) -> Iterator[tuple[str, list[str]]]:
     for recording in np.flatnonzero(rater.seen):
         # A name from a table may hold anything, and has to stay one file in this folder.
-        name = " ".join(rater.recordings.names[recording].replace("/", "%2F").replace("\0", "").split())
+        name = re.sub(r"^\.|[/\\\0-\x1f]", lambda sign: f"%{ord(sign[0]):02X}", rater.recordings.names[recording])
         duration = rater.recordings.durations[recording] / TICKS
         seizures = (rater.seizures_in(recording) % STRIDE / TICKS).tolist()
         rows = [(start, stop, True) for start, stop in seizures] or [(0, duration, False)]
