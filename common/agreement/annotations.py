@@ -3,6 +3,7 @@
 import fnmatch
 import math
 import re
+import unicodedata
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -73,7 +74,7 @@ def meaning_of(label: str, seizure: Sequence[str], background: Sequence[str]) ->
 
 def recording_name(text: str) -> str:
     """The same for a recording's EDF file and each kind of annotation of it."""
-    return ENDING.sub("", text, count=1)
+    return ENDING.sub("", unicodedata.normalize("NFC", text), count=1)
 
 
 def ticks(cell: str, place: Place) -> int:
@@ -85,7 +86,8 @@ def ticks(cell: str, place: Place) -> int:
         value = math.nan
     if not 0 <= value <= MAX_DAYS * 86_400:
         word = repr(cell) if len(cell) <= 20 else "a cell"
-        raise InputError(f"{place}: {word} is not a time. Write seconds, as in 1234.5, from 0 up to {MAX_DAYS} days.")
+        remedy = f"Write seconds as in 1234.5, with no unit or thousands mark, from 0 up to {MAX_DAYS} days."
+        raise InputError(f"{place}: {word} is not a time. {remedy}")
     return round(value * TICKS)
 
 

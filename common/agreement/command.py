@@ -46,7 +46,7 @@ def measure_agreement(
     _check_roles(list(places), gold, supplied, rule)
     if not 0.001 <= epoch_s <= 3600 or not math.isclose(epoch_s * TICKS, round(epoch_s * TICKS)):
         raise InputError("--epoch is in seconds, from 0.001 to 3600, with at most four decimals.")
-    check_access(settings.out)
+    check_access(settings.out, *places.values())
 
     listed = read_durations(files.normalise(durations), settings.input) if durations else Durations()
     sources = Sources(listed, vocabulary, settings.input)
@@ -121,7 +121,7 @@ def _print(study: Study, out: str) -> None:
         epoch = rows.loc["epoch", one, other]
         ovlp = " and ".join(shown(rows.kappa["ovlp", *pair], ".4f") for pair in ((one, other), (other, one)))
         figures = f"epoch kappa {_worded(epoch)}, any-overlap {ovlp} reversed"
-        say("agreement", f"{one} and {other}, {epoch.recordings:,} recordings: {figures}")
+        say("agreement", f"{one} and {other}, on {epoch.recordings:,} that both saw: {figures}")
     for team in study.summaries[""]["fleiss"]:
         say("agreement", f"Fleiss' kappa of {', '.join(team['raters'])}: {_worded(team)}")
     if not study.szcore_has_every_pair:

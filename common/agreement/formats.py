@@ -15,7 +15,8 @@ Lines = Sequence[str]
 Reader = Callable[[Lines, Annotation, Vocabulary], None]
 
 DURATION = re.compile(r"""["'\s]*#\s*duration\s*[=:]\s*(.*?)\s*(?:s|secs?|seconds)?["',;\s]*$""", re.IGNORECASE)
-COMMENT = re.compile(r"""["'\s]*#|[,;"\s]*$""")
+# A row that opens with a spreadsheet's #N/A or #VALUE! is a damaged event, not a comment.
+COMMENT = re.compile(r"""["'\s]*#(?!N/A|[A-Z/0]+[!?])|[,;"\s]*$""")
 TEMPLE_COLUMNS = (("start_time",), ("stop_time",), ("label",))
 BIDS_COLUMNS = (("onset",), ("duration",), ("eventtype", "event_type", "trial_type"))
 LBL_SYMBOLS = re.compile(r"symbols\[(\d+)\]\s*=\s*\{(.*)\}")

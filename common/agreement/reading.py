@@ -1,6 +1,7 @@
 """A rater's annotations, from a folder, a single file or a plain table, and the table of durations."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -53,10 +54,14 @@ def _annotation_of(cell: str, place: Place, known: dict[str, Annotation]) -> Ann
 def read_durations(url: str, dialect: Input) -> Durations:
     table, durations = tables.read_table(url, [RECORDING, (*DURATION, "corpus")], dialect), Durations(url)
     columns = _columns(table, RECORDING, DURATION, ["corpus"], RATER)
+    spellings: dict[str, str] = {}
     for line, name, duration, corpus, rater in zip(table.index, *columns, strict=True):
         place = Place(url, line)
         listed = _annotation_of(name, place, durations.recordings)
         key = listed.recording.casefold()
+        if key in ("total", "sum", "grand total"):  # It would pass for a long recording without a seizure.
+            raise InputError(f"{place}: this is a total and not a recording. Remove the row.")
+        corpus = spellings.setdefault(unicodedata.normalize("NFKC", corpus).casefold(), corpus)
         if duration:
             listed.lasts(ticks(duration, place), place)
         if corpus and durations.corpora.setdefault(key, corpus) != corpus:

@@ -116,7 +116,7 @@ def _pictures(study: Study, kappas: pd.Series) -> dict[str, str]:
     bins = np.arange(min(0, np.floor(kappas.min() * 20)), 21) / 20
     histogram = Picture()
     with histogram.axes(height=3, xlabel="Epoch kappa", ylabel="Recordings") as axes:
-        axes.hist(kappas, bins, color=BLUE, edgecolor="white")
+        axes.hist(kappas, bins.tolist(), color=BLUE, edgecolor="white")
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     corpora = {name or "All": kappas[members[kappas.index]] for name, members in study.recordings.groups.items()}
     scores = study.by_recording

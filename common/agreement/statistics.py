@@ -106,6 +106,7 @@ def _correlation(kappas: pd.DataFrame, unit: str) -> dict[str, Any]:
     from scipy import stats
 
     samples = [kappas[name] for name in kappas] if len(kappas) > 2 else []
-    result = _test(stats.pearsonr, samples, "They are correlated.", "There is no evidence of a correlation.")
+    result = _test(stats.pearsonr, samples, "They are {} correlated.", "There is no evidence of a correlation.")
+    result["conclusion"] = result["conclusion"].format("positively" if result["statistic"] > 0 else "negatively")
     question = f"Do any-overlap and epoch kappa go together, over {unit}?"
     return {"question": question, "test": "Pearson's r", "n": len(kappas)} | result

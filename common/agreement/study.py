@@ -106,12 +106,15 @@ class Study:
     def _summary(self, corpus: str, members: Mask) -> dict[str, Any]:
         teams = dict.fromkeys(tuple(team) for team in (self.independent, self.voters) if len(team) > 1)
         scores = self.by_recording[members[self.by_recording.index]]
+        # A built consensus only repeats its voters, and would add pairs that say nothing new.
+        names = [rater.name for rater in self.raters]
+        pairs = self.pairs[self.pairs.reference.isin(names) & self.pairs.hypothesis.isin(names)]
         return {
             "recordings": int(members.sum()),
             "hours": self._hours(members),
             "raters": {rater.name: self._described(rater, members) for rater in self.everyone},
             "fleiss": [group.fleiss(team, members) for team in teams],
-            **statistics.paper_statistics(scores, self.pairs[self.pairs.corpus == corpus]),
+            **statistics.paper_statistics(scores, pairs[pairs.corpus == corpus]),
         }
 
     def _described(self, rater: Rater, members: Mask) -> dict[str, Any]:

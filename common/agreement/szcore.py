@@ -45,7 +45,7 @@ def _counts(reference: Whole, hypothesis: Whole) -> Whole:
         times = events % STRIDE
         return events - times + times // TICKS, times % TICKS
 
-    scenes = intervals.union(split(np.concatenate([reference, hypothesis]))[0] + [-QUIET_S, QUIET_S])
+    scenes = intervals.union(split(np.concatenate([reference, hypothesis]))[0] + np.array([-QUIET_S, QUIET_S]))
     laid_at = np.r_[0, np.cumsum(intervals.lengths(scenes))]
 
     def laid_out(events: Whole) -> Any:
@@ -56,7 +56,7 @@ def _counts(reference: Whole, hypothesis: Whole) -> Whole:
 
     sides = laid_out(reference), laid_out(hypothesis)
     cuts = np.r_[laid_at[:-1:SCENES_A_CALL], laid_at[-1]]
-    firsts = [np.searchsorted(side[:, 0], cuts) for side in sides]
+    firsts = [side[:, 0].searchsorted(cuts) for side in sides]
     totals = np.zeros(3, np.int64)
     for call, (start, stop) in enumerate(pairwise(cuts.tolist())):
         parts = (side[first[call] : first[call + 1]] - start for side, first in zip(sides, firsts, strict=True))

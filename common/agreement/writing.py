@@ -24,7 +24,7 @@ def write_annotations(folder: str, rater: Rater) -> None:
 
 
 def _files(rater: Rater) -> Iterator[tuple[str, list[str]]]:
-    for recording in np.flatnonzero(rater.seen):
+    for recording in np.flatnonzero(rater.seen).tolist():
         # A name from a table may hold anything, and has to stay one file in this folder.
         name = re.sub(r"^\.|[/\\\0-\x1f]", lambda sign: f"%{ord(sign[0]):02X}", rater.recordings.names[recording])
         duration = rater.recordings.durations[recording] / TICKS

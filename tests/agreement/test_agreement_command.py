@@ -108,7 +108,7 @@ def test_everything_is_given_by_corpus_with_lengths_in_the_papers_bins(tmp_path)
     duke = results.summary["by_corpus"]["Duke"]
     assert list(duke["raters"]["a"]["seizures_by_length_s"].values()) == [1] * 6
     assert (duke["fleiss"][0]["kappa"], duke["per_file_kappa"]["median"]) == (1, 1)
-    assert "Emory: 1 recordings" in results.page
+    assert "Emory: 1 recording," in results.page
 
 
 def test_a_large_study_pages_its_timelines_and_gives_szcore_against_the_standard(tmp_path, monkeypatch):

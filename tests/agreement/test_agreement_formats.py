@@ -78,6 +78,7 @@ def test_every_format_gives_the_same_seizures(tmp_path):
         ("r.lbl", LBL.replace(", 2: 'fnsz'", ""), "r.lbl, line 7: the label is not in a symbols[0] line"),
         ("r.lbl", LBL[:-10], "r.lbl, line 9: not a line of an lbl file"),
         ("r_events.tsv", f"{EVENTS}5\tn/a\tsz\n", "r_events.tsv, line 2: 'n/a' is not a time"),
+        ("r_events.tsv", f"{EVENTS}#VALUE!\t5\tsz\n", "r_events.tsv, line 2: '#VALUE!' is not a time"),
         ("r.edf", "not an EDF", "r.edf has no readable EDF or BDF header"),
         ("r.docx", "notes", "There are no annotations at"),
         ("other.csv_bi", csv_bi([]), "No two raters share a recording (a has 'r', b has 'other')"),
@@ -97,6 +98,7 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, name, text, message):
         ("r,1,2\n,3,4", "r,100", "t.csv, line 3: the row names no recording"),
         ("r,1,2", "r,100\nr,200", "d.csv, line 3: the recording lasts 200 s, but 100 s in"),
         ("r,1,2", "r,100\nq,", "d.csv, line 3: nothing says how long the recording 'q' is"),
+        ("r,1,2", "r,100\nTotal,100", "d.csv, line 3: this is a total"),
         ("r,1,2", None, "Add --durations"),
     ],
 )
@@ -151,6 +153,14 @@ def test_temples_folder_gives_each_recording_once_and_a_bare_edf_is_not_seen(tmp
     results = Results(tmp_path, *options)
     assert [rater["recordings"] for rater in results.summary["raters"].values()] == [2, 1, 1]
     assert "c: left out 1 EDF files without an annotation signal" in results.printed
+
+
+def test_names_pair_whatever_their_case_or_composition(tmp_path):
+    options = folders(tmp_path, a={"Zo\u00eb": [], "q": []}, b={"zoe\u0308": [], "q": []})
+    durations = put(tmp_path / "d.csv", "recording,corpus\nzo\u00eb.edf,Duke\nQ,DUKE")
+    results = Results(tmp_path, *options, "--durations", durations)
+    assert results.counts("epoch", "a", "b") == [0, 0, 0, 200]
+    assert list(results.summary["by_corpus"]) == ["Duke"]
 
 
 def test_two_files_of_one_name_are_refused(tmp_path):

@@ -63,6 +63,7 @@ def test_helsinki_epoch_and_fleiss_kappas(helsinki):
     kappas = [round(helsinki.pairs.kappa["epoch", *pair], 4) for pair in ("AB", "AC", "BC")]
     assert kappas == [0.7416, 0.8045, 0.7268]
     assert helsinki.summary["fleiss"][0]["kappa"] == pytest.approx(expected("helsinki/expected_kappa")["fleiss_kappa"])
+    assert helsinki.summary["metrics_over_pairs"]["n"] == 3
     assert "0.7557 (substantial)" in helsinki.printed
 
 
@@ -106,6 +107,7 @@ def test_statistics_are_scipys_on_the_written_table_and_worded_the_right_way_rou
     assert anova.pvalue > 0.05
     assert summary["anova_sensitivity"]["conclusion"].startswith("Equal means are not rejected")
     assert summary["metrics_over_recordings"]["statistic"] == pytest.approx(files.corr().iloc[0, 1])
+    assert summary["metrics_over_recordings"]["conclusion"] == "They are positively correlated."
 
 
 def test_kappas_interval_is_that_of_scipys_bootstrap_over_recordings(against_a):
