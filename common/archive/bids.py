@@ -1,55 +1,78 @@
 """BIDS-EEG. A label is a column of `scans.tsv`, `sessions.tsv` or `participants.tsv`, the nearest first."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import pandas as pd
-
-from common.archive.manifest import ages, sexes
-from common.archive.place import SPLIT_WORDS, Place
+from common.archive.place import SPLIT_WORDS, Place, age_of, sex_of
+from common.archive.subjects import plain_id
+from common.errors import InputError
 from common.parallel import in_threads
 from common.settings.schema import Input
 from common.storage import files
-from common.storage.tables import LABEL_WORDS, read_labels, read_table
+from common.storage.tables import BLANK_WORDS, LABEL_REMEDY, LABEL_WORDS, label_meanings, meaning, read_cells
 
 RECORDING = re.compile(r"(?P<root>.*)/(?P<subject>sub-[^/_]+)/(?:(?P<session>ses-[^/_]+)/)?eeg/sub-[^/]*_eeg\.\w+")
 NOT_RAW = re.compile(r"/(?:derivatives|sourcedata)/")
-TABLES = re.compile(r"/(?:participants|sub-[^/]*_(?:sessions|scans))\.tsv$")
+TABLE = re.compile(r"/(?:sub-[^/]*_)?(participants|sessions|scans)\.tsv$")
+KEYS = {"participants": "subject", "sessions": "session", "scans": "path"}
+# These are labels if they hold just the words normal and abnormal. `mri` or `vision` may hold them too.
+LABEL_COLUMN = re.compile(r"(?:eeg_?)?(?:|normality|abnormality|pathology|diagnosis|group|class|result|impression)")
+SPLITS = SPLIT_WORDS | dict.fromkeys(BLANK_WORDS, "unknown")
+
+Facts = dict[tuple[str, str], dict[str, Any]]  # By the table's folder and the name of what a row is about.
 
 
-def bids_places(paths: Sequence[str], listed: Iterable[str], dialect: Input) -> list[Place]:
-    tables = [url for url in listed if TABLES.search(url)] if paths else []
-    threads = files.threads_for(tables[0]) if tables else 1
-    facts = {key: row for rows in in_threads(lambda url: _facts(url, dialect), tables, threads) for key, row in rows}
+def bids_places(paths: Sequence[str], listed: Iterable[files.Entry], dialect: Input) -> list[Place]:
+    if not paths:
+        return []
+    tables = [entry.url for entry in listed if entry.size and TABLE.search(entry.url)]
+    meanings = label_meanings(dialect)
+    facts: Facts = {}
+    for each in in_threads(lambda url: _facts(url, dialect, meanings), tables, files.threads_for(paths[0])):
+        facts |= each
     places = []
-    for path in paths:
-        if found := RECORDING.fullmatch(path):
-            person = f"{found['root']}/{found['subject']}"
-            known = facts.get(person, {}) | facts.get(f"{person}/{found['session']}", {}) | facts.get(path, {})
-            places.append(Place(path, "bids", found["subject"], found["session"] or found["subject"], **known))
+    for found in filter(None, map(RECORDING.fullmatch, paths)):
+        path, root, subject, session = found[0], found["root"], found["subject"], found["session"] or ""
+        known = {
+            **facts.get((root, plain_id(subject)), {}),
+            **facts.get((f"{root}/{subject}", plain_id(session)), {}),
+            **facts.get((f"{root}/{subject}", files.name(path)), {}),
+            **facts.get((f"{root}/{subject}/{session}", files.name(path)), {}),
+        }
+        places.append(Place(path, "bids", subject, session or subject, **known))
     return places
 
 
-def _facts(url: str, dialect: Input) -> list[tuple[str, dict[str, Any]]]:
-    """What a table says of each folder or file that it lists."""
-    kind = re.split("[_/]", url)[-1]
-    key, prefix = {"participants.tsv": ("subject", "sub-"), "sessions.tsv": ("session", "ses-")}.get(kind, ("path", ""))
-    table = read_table(url, [[key]], dialect)
-    # Under any name, a column that holds just the words normal and abnormal is a label.
-    cells = {name: set(table[name].str.casefold()) - set(LABEL_WORDS["unknown"]) for name in table}
-    worded = [name for name, words in cells.items() if words and words <= {"normal", "abnormal"}]
-    blank = pd.Series("", table.index, "str")
-    labels = table["label"] if "label" in table else table[worded[0]] if len(worded) == 1 else blank
-    facts = pd.DataFrame(
-        {
-            "curated_label": read_labels(url, labels, dialect),
-            "curated_split": table.get("split", blank).str.casefold().map(SPLIT_WORDS),
-            "age": ages(table.get("age", blank)),
-            "sex": sexes(table.get("sex", blank)),
+def _facts(url: str, dialect: Input, meanings: Mapping[str, str]) -> Facts:
+    key = KEYS[TABLE.findall(url)[0]]
+    header, lines = read_cells(url, [[key]], dialect)
+    rows = {line: dict(zip(header, cells, strict=True)) for line, cells in lines.items()}
+    label = _label_column(url, header, rows.values())
+    facts: Facts = {}
+    for line, row in rows.items():
+        said = {
+            "curated_label": meaning(url, line, "label", row.get(label, ""), meanings, LABEL_REMEDY),
+            "curated_split": meaning(url, line, "split", row.get("split", ""), SPLITS, "Use train, valid or test."),
+            "age": age_of(row.get("age", "")),
+            "sex": sex_of(row.get("sex", "")),
         }
-    )
-    return [
-        (f"{files.parent(url)}/{prefix}{name.removeprefix(prefix)}", {k: v for k, v in row.items() if pd.notna(v)})
-        for name, row in zip(table[key], facts.to_dict("records"), strict=True)
+        said = {field: value for field, value in said.items() if value is not None}
+        name = files.name(row[key].replace("\\", "/")) if key == "path" else plain_id(row[key])
+        if name and facts.setdefault((files.parent(url), name), said) != said:
+            raise InputError(f"{url}, line {line}: an earlier line says otherwise of the same {key}. Keep one.")
+    return facts
+
+
+def _label_column(url: str, header: Sequence[str], rows: Iterable[Mapping[str, str]]) -> str:
+    if "label" in header:
+        return "label"
+    worded = [
+        name
+        for name in filter(LABEL_COLUMN.fullmatch, header)
+        if (words := {row[name].casefold() for row in rows}.difference(LABEL_WORDS["unknown"]))
+        and words <= {"normal", "abnormal"}
     ]
+    if len(worded) > 1:
+        raise InputError(f"In {url}, {' or '.join(worded)} may be the label. Choose: --set input.columns.label=NAME.")
+    return worded[0] if worded else "label"

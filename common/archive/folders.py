@@ -1,21 +1,17 @@
-"""Plain folders, NMT among them: subjects from a path pattern or from names, and reports from beside the files."""
+"""Plain folders, NMT among them: subjects, sessions, labels and splits from a path pattern or from names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from posixpath import commonpath, splitext
+from collections.abc import Sequence
 
+from common.archive.guessing import guess_subjects
 from common.archive.place import SPLIT_WORDS, Place
 from common.errors import InputError
 from common.storage import files
 
 NMT = re.compile(r"/(normal|abnormal)/(train|eval)/(\d{7})\.edf$", re.I)
-FIELDS = {"subject": "[^/]+?", "session": "[^/]+?", "label": "normal|abnormal", "split": "|".join(SPLIT_WORDS)}
 LABELS = ("normal", "abnormal")
-GROUPING = re.compile(r"(?:19|20)\d\d(?:[-_.]?\d\d){0,2}|eegs?|edfs?|raw|data|recordings?|exports?", re.I)
-LEADING_ID = re.compile(r"\D*\d[^\W_]*")
-DATE = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
-REPORT_WORD = re.compile(r"[ _.-]*reports?[ _.-]*")
+FIELDS = {"subject": "[^/]+?", "session": "[^/]+?", "label": "|".join(LABELS), "split": "|".join(SPLIT_WORDS)}
+UNFIT = "path does not fit index.pattern"
 
 
 def nmt_place(path: str) -> Place | None:
@@ -35,79 +31,53 @@ def compiled(pattern: str) -> re.Pattern[str]:
         seen.add(field)
         return f"(?P={field})" if repeated else f"(?P<{field}>{FIELDS[field]})"
 
-    regex = "".join(map(translated, re.split(r"(\{\w*\}|\*\*/|\*)", pattern.replace("\\", "/").strip("/"))))
+    pieces = re.split(r"(\{\w*\}|\*\*/|\*+)", pattern.replace("\\", "/").removeprefix("./").strip("/"))
+    regex = "".join(translated("*" if set(piece) == {"*"} else piece) for piece in pieces)
     if "subject" not in seen:
         raise InputError("index.pattern must hold {subject}, as in {subject}/{session}/*.edf.")
-    return re.compile(f"/{regex}$", re.I)
+    return re.compile(rf"/{regex}(?:\.\w+)?$", re.I)
 
 
-def folder_places(
-    root: str, paths: Sequence[str], documents: Mapping[str, Sequence[str]], pattern: str | None
-) -> list[Place]:
-    if not paths:
-        return []
-    places = _by_pattern(root, paths, pattern) if pattern else _guessed(root, paths)
-    by_folder = defaultdict(list)
-    for place in places:
-        by_folder[files.parent(place.path)].append(place)
-    return [
-        each for folder, group in by_folder.items() for each in _with_reports(root, group, documents.get(folder, ()))
-    ]
-
-
-def _by_pattern(root: str, paths: Sequence[str], pattern: str) -> list[Place]:
+def pattern_places(root: str, paths: Sequence[str], pattern: str) -> list[Place]:
+    # With `**`, the leftmost fit would take a folder above the archive for the subject.
     regex, places = compiled(pattern), []
     for path in paths:
-        found = regex.search(path)
-        fields = found.groupdict() if found else {}
-        label, split = fields.get("label", "").lower() or None, SPLIT_WORDS.get(fields.get("split", "").lower())
-        places.append(Place(path, "pattern", fields.get("subject", ""), fields.get("session", ""), None, label, split))
-    if not any(place.subject for place in places):
-        raise InputError(f"index.pattern {pattern} fits no recording, such as {paths[0].removeprefix(f'{root}/')}.")
+        if found := regex.search(path, len(root)) or (None if "**/" in pattern else regex.search(path)):
+            fields = found.groupdict()
+            label, split = _label_and_split(files.parent(path[len(root) : found.start() + 1]))
+            label, split = (
+                fields.get("label", "").lower() or label,
+                SPLIT_WORDS.get(fields.get("split", "").lower(), split),
+            )
+            places.append(Place(path, "pattern", fields["subject"], fields.get("session", ""), None, label, split))
+        else:
+            places.append(Place(path, "pattern", "unknown", path, problem=UNFIT))
+    if paths and all(place.problem for place in places):
+        example = paths[0].removeprefix(f"{root}/")
+        raise InputError(f"index.pattern {pattern} fits no recording. It has to fit the end of paths like {example}.")
     return places
 
 
-def _guessed(root: str, paths: Sequence[str]) -> list[Place]:
-    """The first folder that is not a grouping, or else the file name up to its first number."""
-    below = [path.removeprefix(f"{root}/") for path in paths]
-    shared = commonpath([files.parent(path) for path in below])
-    places = []
-    for path, relative in zip(paths, below, strict=True):
-        words = files.parent(relative).lower().split("/")
-        label = next((word for word in words if word in LABELS), None)
-        split = next((SPLIT_WORDS[word] for word in words if word in SPLIT_WORDS), None)
-        *folders, file = relative.removeprefix(shared).strip("/").split("/")
-        own = [name for name in folders if name.lower() not in (*LABELS, *SPLIT_WORDS) and not GROUPING.fullmatch(name)]
-        stem = splitext(file)[0]
-        undated = DATE.sub("", stem).strip(" _-.") or stem
-        subject = own[0] if own else (found[0] if (found := LEADING_ID.match(undated)) else undated)
-        places.append(Place(path, "folder", subject, "", None, label, split))
-    return places
-
-
-def _with_reports(root: str, places: Sequence[Place], documents: Sequence[str]) -> list[Place]:
-    """A report belongs to the recordings whose names start with its own, or to all in a folder of one session."""
-    named = defaultdict(list)
-    for url in documents:
-        named[_stem(url)].append(url)
-    reports = [_named_like(_stem(place.path), named) for place in places]
-    one_session = len({(place.subject, place.session) for place in places}) == 1
-    if one_session and not any(reports) and (len(documents) == 1 or places[0].session or len(places) == 1):
-        reports = [tuple(documents)] * len(places)
-    sessions: dict[object, str] = {}
-    return [
-        place._replace(
-            reports=own,
-            session=place.session or sessions.setdefault(own or place.path, place.path.removeprefix(f"{root}/")),
+def guessed_places(root: str, paths: Sequence[str], *, named_root: bool, strict: bool) -> list[Place]:
+    """With `named_root`, the root's own name may be a label or a split."""
+    if not paths:
+        return []
+    subjects, doubt = guess_subjects([path.removeprefix(f"{root}/") for path in paths], files.name(root))
+    if doubt and strict:
+        raise InputError(
+            f"In {root}, it is not clear which part of a path like {doubt} is the patient. Say so with a manifest "
+            "or a pattern, as in --set 'index.pattern={subject}/*.edf' or 'index.pattern={subject}_*.edf'."
         )
-        for place, own in zip(places, reports, strict=True)
+    start = len(files.parent(root) if named_root else root)
+    return [
+        Place(path, "folder", subject, "", None, *_label_and_split(files.parent(path)[start:]))
+        for path, subject in zip(paths, subjects, strict=True)
     ]
 
 
-def _stem(url: str) -> str:
-    return REPORT_WORD.sub("", splitext(files.name(url))[0].casefold())
-
-
-def _named_like(stem: str, named: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    ends = [len(stem), *(found.start() for found in reversed(list(re.finditer(r"[ _.-]", stem))))]
-    return next((tuple(named[stem[:end]]) for end in ends if stem[:end] in named), ())
+def _label_and_split(folders: str) -> tuple[str | None, str | None]:
+    nearest_first = folders.lower().split("/")[::-1]
+    return (
+        next((name for name in nearest_first if name in LABELS), None),
+        next((SPLIT_WORDS[name] for name in nearest_first if name in SPLIT_WORDS), None),
+    )

@@ -1,61 +1,113 @@
 """An archive that a table describes."""
 
+import os
 import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 
 import pandas as pd
 
 from common.archive import temple
-from common.archive.place import SPLIT_WORDS, Place
+from common.archive.folders import nmt_place
+from common.archive.place import SPLIT_WORDS, Place, age_of, sex_of
 from common.archive.subjects import plain_corpus
+from common.console import say
 from common.errors import InputError
 from common.settings.schema import Input
 from common.storage import files
-from common.storage.tables import read_labels, read_table, translated
+from common.storage.tables import BLANK_WORDS, check_ids, check_rows, is_blank, read_labels, read_table, translated
 
-OPTIONAL = ("session", "report", "report_text", "label", "corpus", "split", "age", "sex")
-MAX_PATH_CHARACTERS = 1024
+COLUMNS = ("path", "subject", "session", "report", "report_text", "label", "corpus", "split", "age", "sex")
+WINDOWS_ROOT = re.compile(r"[A-Za-z]:/|//")
+TOO_MUCH_FOR_A_PATH = re.compile(r"[\x00-\x1f]|[^/\\]{250}|^.{1000}")
+PROSE = re.compile(r"\s(?!.*\.\w{2,5}$)|:\s|\.$")  # Words, and no file's ending after them.
+ROWS_TRIED = 20
 
 
 def manifest_places(url: str, dialect: Input) -> list[Place]:
-    table = read_table(url, [["path"], ["subject"]], dialect)
-    table = table.reindex(columns=["path", "subject", *OPTIONAL], fill_value="").astype("str")
+    table = _checked(url, read_table(url, [["path"], ["subject"]], dialect), dialect)
+    paths, reports = (_resolved(table[name].tolist(), files.parent(url)) for name in ("path", "report"))
+    return [
+        Place(
+            path,
+            "manifest",
+            row.subject,
+            row.session or path,
+            temple.CORPUS if temple.FILE.search(path) else plain_corpus(row.corpus) or _nmt(path),
+            row.label,
+            row.split,
+            (report,) if report else (),
+            url if row.report_text else None,
+            row.Index if row.report_text else 0,
+            age_of(row.age),
+            sex_of(row.sex),
+        )
+        for row, path, report in zip(table.itertuples(), paths, reports, strict=True)
+    ]
+
+
+def _nmt(path: str) -> str | None:
+    return place.corpus if (place := nmt_place(path)) else None
+
+
+def _checked(url: str, table: pd.DataFrame, dialect: Input) -> pd.DataFrame:
+    if table.empty:
+        raise InputError(f"The manifest {url} has no rows. List one recording on each.")
+    if unused := [name for name in table if name not in COLUMNS]:  # Such as a misspelt `split`.
+        say("index", f"columns of {files.name(url)} that are not used: {', '.join(unused)} (see input.columns)")
+    table = table.reindex(columns=COLUMNS, fill_value="").astype("str")
+    for name in ("session", "report", "report_text", "corpus"):
+        table[name] = table[name].mask(is_blank(table[name]), "")
     for name in ("path", "subject"):
-        if (table[name] == "").any():
-            raise InputError(f"{url}, line {(table[name] == '').idxmax()}: the {name} is empty. Fill it in.")
-    if (rounded := table.subject.str.fullmatch(r"\d(?:[.,]\d+)?E\+\d+")).any():
-        raise InputError(f"{url}, line {rounded.idxmax()}: a spreadsheet has rounded the subject. Save ids as text.")
-    if (prose := (table.report.str.len() > MAX_PATH_CHARACTERS) | table.report.str.contains(r"\n|:\s")).any():
-        raise InputError(f"{url}, line {prose.idxmax()}: report is a path. Name a column of texts report_text.")
+        check_rows(url, table[name] == "", f"the {name} is empty. Fill it in, or remove the line.")
+    check_ids(url, table.subject)
+    # A report's text in one of these would be taken for a file name, and so be stored and shown.
+    for name, remedy in (("path", "Check the line."), ("report", "For texts: --set input.columns.report_text=report.")):
+        prose = table[name].map(lambda cell: bool(TOO_MUCH_FOR_A_PATH.search(cell) or PROSE.search(cell)))
+        check_rows(url, prose, f"the {name} is not the name of a file. {remedy}")
+    splits = SPLIT_WORDS | dict.fromkeys(BLANK_WORDS, "unknown")
+    table["split"] = translated(url, table.split, splits, "Use train, valid or test.")
     table["label"] = read_labels(url, table.label, dialect)
-    table["split"] = translated(url, table.split, SPLIT_WORDS | {"": "unknown"}, "Use train, valid or test.")
-    table["age"], table["sex"] = ages(table.age), sexes(table.sex)
-
-    folder = files.parent(url)
-    places = []
-    for row in table.astype(object).where(table.notna(), None).itertuples():
-        path = _resolved(row.path, folder)
-        corpus = temple.CORPUS if temple.FILE.search(path) else plain_corpus(row.corpus) or None
-        reports = (_resolved(row.report, folder),) if row.report else ()
-        session = row.session or path.removeprefix(f"{folder}/")
-        place = Place(path, "manifest", row.subject, session, corpus, row.label, row.split, reports)
-        place = place._replace(age=row.age, sex=row.sex)
-        places.append(place._replace(report_table=url, report_line=row.Index) if row.report_text else place)
-    return places
+    return table.astype(object).where(table.notna(), None)
 
 
-def _resolved(cell: str, folder: str) -> str:
-    path = cell.replace("\\", "/")
-    if re.match(r"[A-Za-z]:/|//", path):
-        # Saved on another machine: the part below the manifest's own folder is the same here.
-        _, found, below = path.rpartition(f"/{files.name(folder)}/")
-        path = below if found else path
-    return files.normalise(path, folder)
+def _resolved(cells: Sequence[str], folder: str) -> list[str]:
+    paths = [cell.replace("\\", "/") for cell in cells]
+    there = _folder_on_windows([path for path in paths if WINDOWS_ROOT.match(path)], folder)
+    spelt = _spelling_on_disk()
+    return [path and spelt(files.normalise(path.removeprefix(there), folder)) for path in paths]
 
 
-def ages(column: pd.Series) -> pd.Series:
-    years = pd.to_numeric(column.str.replace(",", "."), errors="coerce")
-    return years.where(years.between(0, 130))
+def _folder_on_windows(paths: Sequence[str], folder: str) -> str:
+    """What the manifest's folder was called on the machine that wrote it: the shortest start that finds a file."""
+    for path in paths[:ROWS_TRIED]:
+        for slash in re.finditer("/+", path):
+            if files.stat(files.normalise(path[slash.end() :], folder)):
+                return path[: slash.end()]
+    return ""
 
 
-def sexes(column: pd.Series) -> pd.Series:
-    return column.str.casefold().map({"f": "F", "female": "F", "m": "M", "male": "M"})
+def _spelling_on_disk() -> Callable[[str], str]:
+    """Windows and macOS ignore case, so what was typed there may differ from the file's name here."""
+
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    @cache
+    def names_in(folder: str) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        with suppress(OSError):
+            for name in os.listdir(folder or "/"):
+                names.setdefault(folded(name), []).append(name)
+        return names
+
+    def spelt(path: str) -> str:
+        if not path or files.is_remote(path) or os.path.lexists(path):
+            return path
+        folder = spelt(files.parent(path))
+        alike = names_in(folder).get(folded(files.name(path)), [])
+        return f"{folder}/{alike[0] if len(alike) == 1 else files.name(path)}"
+
+    return spelt

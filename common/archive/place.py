@@ -1,5 +1,6 @@
 """What a layout or manifest says of a recording, before its header is read."""
 
+import re
 from typing import NamedTuple
 
 SPLIT_WORDS = {
@@ -14,7 +15,7 @@ class Place(NamedTuple):
     path: str
     layout: str  # tueg, tuab, nmt, bids, manifest, pattern, or folder where the subject is a guess.
     subject: str
-    session: str
+    session: str  # A stated name, or the address of its folder or first file, which `sessions` makes a name of.
     corpus: str | None = None
     curated_label: str | None = None
     curated_split: str | None = None
@@ -23,3 +24,13 @@ class Place(NamedTuple):
     report_line: int = 0
     age: float | None = None
     sex: str | None = None
+    problem: str | None = None
+
+
+def age_of(cell: str) -> float | None:
+    found = re.fullmatch(r"(\d+(?:[.,]\d+)?)\+?", cell)  # BIDS writes 89+ for the oldest.
+    return years if found and (years := float(found[1].replace(",", "."))) < 130 else None
+
+
+def sex_of(cell: str) -> str | None:
+    return {"f": "F", "female": "F", "m": "M", "male": "M"}.get(cell.casefold())

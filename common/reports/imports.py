@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from common.errors import InputError
-from common.reports.joining import join
+from common.console import say
+from common.reports.joining import AMBIGUOUS, FATES, MISSING, join
 from common.reports.teaching import confident
 from common.settings.schema import Settings
-from common.storage.tables import read_labels, read_table
+from common.storage import files
+from common.storage.tables import check_ids, check_rows, is_blank, read_labels, read_table
 from common.storage.workspace import counted
 
-PUBLISHED_NAMES = {"probability_of_abnormal": "p_abnormal", "pathological": "label", "abnormal": "label"}
 PUBLISHED_RULE = "label_from_rule_based_classifier"
-KEYS = ["path", "subject"]
+OPINIONS = ["table_label", "table_p", "table_rule"]
 
 
 def with_tables(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
@@ -24,33 +24,41 @@ def with_tables(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFr
     summaries = []
     for url in settings.label.tables:
         table = _label_table(url, settings)
-        said = table.columns.intersection(["table_label", "table_p", "table_rule", "report_text"]).tolist()
-        lines, fates = join(table, recordings, said)
-        for column in said:
-            if column == "report_text":
-                recordings.loc[lines.index, "report_table"] = url
-                recordings.loc[lines.index, "report_line"] = lines
-            else:
-                recordings.loc[lines.index, column] = table.loc[lines, column].to_numpy()
+        lines, fates = join(table, recordings, [name for name in (*OPINIONS, "report_text") if name in table])
+        rows = table.reindex(index=lines, columns=[*OPINIONS, "report_text"]).set_axis(lines.index)
+        # An empty row takes nothing away.
+        opinions = rows[OPINIONS].dropna(how="all").astype(recordings[OPINIONS].dtypes)
+        recordings.loc[opinions.index, OPINIONS] = opinions
+        texts = lines[rows.report_text.notna()]
+        recordings.loc[texts.index, "report_table"] = url
+        recordings.loc[texts.index, "report_line"] = texts
         labels = counted(table.table_label.fillna("unknown")) if "table_label" in table else {}
-        summaries.append({"rows": len(table), "labels": labels, "fates": fates})
+        summaries.append({"rows": len(table), "labels": labels, "fates": dict.fromkeys(FATES, 0) | counted(fates)})
     return recordings, summaries
 
 
 def _label_table(url: str, settings: Settings) -> pd.DataFrame:
-    table = read_table(url, [KEYS, ["label", "p_abnormal", "report_text", *PUBLISHED_NAMES]], settings.input)
-    for theirs, ours in PUBLISHED_NAMES.items():
-        if theirs in table and ours not in table:
-            table = table.rename(columns={theirs: ours})
+    table = read_table(url, [["path", "subject"], ["label", "p_abnormal", "report_text"]], settings.input)
+    if "split" in table or "train" in table:
+        say("label", f"the split in {files.name(url)} is not used: only an archive's manifest or folders set one")
+    if "subject" in table and "path" not in table:
+        check_ids(url, table.subject)
+    if "session" in table:
+        table["session"] = table.session.mask(is_blank(table.session), "")
+    if "report_text" in table:
+        table["report_text"] = table.report_text.mask(is_blank(table.report_text))
     if "p_abnormal" in table:
-        table["table_p"] = pd.to_numeric(table.p_abnormal.str.replace(",", "."), errors="coerce")
-        if (wrong := (table.p_abnormal != "") & ~table.table_p.between(0, 1)).any():
-            raise InputError(f"{url}, line {wrong.idxmax()}: the probability is not a number from 0 to 1.")
+        percent = table.p_abnormal.str.endswith("%")
+        numbers = pd.to_numeric(table.p_abnormal.str.replace(",", ".").str.rstrip(" %"), errors="coerce")
+        table["table_p"] = numbers.astype("float64").mask(percent, numbers / 100)
+        wrong = ~is_blank(table.p_abnormal) & ~table.table_p.between(0, 1)
+        check_rows(url, wrong, "the probability is not a number from 0 to 1. Mend it, or leave it empty.")
         table["table_label"] = confident(table.table_p, settings.label.confidence)
     if "label" in table:
         table["table_label"] = read_labels(url, table.label, settings.input)
     if PUBLISHED_RULE in table:
-        table["table_rule"] = table[PUBLISHED_RULE].map({"0": "normal", "1": "abnormal"}).astype("str")
+        verdicts = pd.to_numeric(table[PUBLISHED_RULE].str.replace(",", "."), errors="coerce")
+        table["table_rule"] = verdicts.map({0: "normal", 1: "abnormal"}).astype("str")
     return table
 
 
@@ -60,19 +68,15 @@ def with_corrections(recordings: pd.DataFrame, settings: Settings) -> pd.DataFra
     for url in settings.label.corrections:
         table = read_table(url, [["subject"], ["session"], ["verdict"]], settings.input)
         table = table[table.verdict != ""].drop(columns="path", errors="ignore")
+        check_rows(url, table.session == "", "the session is empty. Fill it in, or remove the line.")
         table["verdict"] = read_labels(url, table.verdict, settings.input).fillna("unknown")
-        lines, _ = join(table, recordings, ["verdict"])
-        found = table.loc[lines.unique()]
-        lost = table[
-            ~table.set_index(["subject", "session", "verdict"]).index.isin(
-                found.set_index(["subject", "session", "verdict"]).index
-            )
-        ]
-        if len(lost):
-            raise InputError(
-                f"{url}, line {lost.index[0]}: the subject and session are not in the archive, "
-                "or have another verdict on another line. Mend or remove the line."
-            )
+        lines, fates = join(table, recordings, ["verdict"])
+        check_rows(url, fates == MISSING, "the subject and session are not in the archive. Mend or remove the line.")
+        check_rows(
+            url,
+            fates == AMBIGUOUS,
+            "the session has another verdict on another line, or is in two corpora. Keep one, or add a corpus column.",
+        )
         recordings.loc[lines.index, "review_label"] = table.verdict[lines].to_numpy()
         if "why" in table:
             recordings.loc[lines.index, "audited"] |= table.why[lines].str.contains("audit").to_numpy()

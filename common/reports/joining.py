@@ -1,89 +1,210 @@
 """Which recordings each row of a user's table means. A row that could mean two things means none."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from posixpath import splitext
-from typing import Any
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from posixpath import normpath, splitext
+from typing import NamedTuple
 
 import pandas as pd
 
 from common.archive import temple
-from common.archive.subjects import plain_id
+from common.archive.guessing import DATE
+from common.archive.place import REPORT_SUFFIXES
+from common.archive.subjects import own_id, plain_corpus, plain_id
+from common.signals.readers import SUFFIXES
 from common.storage import files
 
-Targets = list[list[int]]  # Each is the recordings of one thing that the row may mean.
+MATCHED, AMBIGUOUS, MISSING = FATES = ("matched", "ambiguous", "not in the archive")
 
 
-def join(table: pd.DataFrame, recordings: pd.DataFrame, said: Sequence[str]) -> tuple[pd.Series, dict[str, int]]:
-    """The table's line for each recording that has one, and how the rows fared. `said` are the value columns."""
-    targets_of = _by_path(recordings) if "path" in table else _by_subject(recordings, table)
-    claims: dict[int, dict[Hashable, int]] = defaultdict(dict)
-    rows, fates = {}, Counter({"matched": 0, "ambiguous": 0, "not in the archive": 0})
-    for row, values in zip(table.itertuples(), table[said].itertuples(index=False), strict=True):
-        targets = targets_of(row)
-        if len(targets) != 1:
-            fates["ambiguous" if targets else "not in the archive"] += 1
-        # Rows of two days that fit one year-only folder are two sessions, even when they say the same.
-        name = temple.parse(row.path) if "path" in table else None
-        for target in targets:
-            for recording in target:
-                claims[recording][name and name.date, str(values)] = row.Index if len(targets) == 1 else 0
-        if len(targets) == 1:
-            rows[row.Index] = targets[0]
-    lines = {recording: line for recording, each in claims.items() if len(each) == 1 for line in each.values() if line}
-    fates.update("matched" if target[0] in lines else "ambiguous" for target in rows.values())
-    return pd.Series(lines, dtype="int64"), dict(fates)
+class Key(NamedTuple):
+    path: str
+    subject: str
+    session: str
+    corpus: str
 
 
-def _grouped(pairs: Iterable[tuple[Hashable, int]]) -> Targets:
+class Recording(NamedTuple):
+    index: int  # type: ignore[assignment]
+    path: str
+    archive: str
+    recording: str
+    subject: str
+    corpus: str
+    person: str
+    session: str
+
+
+class Match(NamedTuple):
+    things: Sequence[Sequence[int]]  # The recordings of each file, session or subject that the row may mean.
+    about: str = ""  # Rows that differ in this are about different things, even when they say the same.
+
+
+def join(table: pd.DataFrame, recordings: pd.DataFrame, said: Sequence[str]) -> tuple[pd.Series, pd.Series]:
+    """The table's line for each recording that has one, and each line's fate. `said` are the value columns."""
+    keys = list(map(Key._make, _tuples(table.reindex(columns=Key._fields, fill_value=""))))
+    statements: dict[Key, dict[Hashable, int]] = defaultdict(dict)
+    for key, line, values in zip(keys, table.index, _tuples(table[said].astype("str").fillna("")), strict=True):
+        statements[key].setdefault(values, line)
+
+    known = list(map(Recording._make, _tuples(recordings[list(Recording._fields[1:])].fillna("").reset_index())))
+    by_path = _by_path(known, {key.path for key in statements if key.path})
+    by_subject = _by_subject(known, one_session="report_text" in said) if any(not key.path for key in keys) else None
+    matches = {key: by_subject(key) if by_subject and not key.path else by_path[key.path] for key in statements}
+
+    lines: dict[int, int] = {}
+    claims: dict[int, Hashable] = {}
+    contested = set()
+    for key, (things, about) in matches.items():
+        (values, line), *others = statements[key].items()
+        for index in (index for thing in things for index in thing):
+            lines.setdefault(index, line)
+            if others or len(things) > 1 or claims.setdefault(index, (about, values)) != (about, values):
+                contested.add(index)
+    fates = {
+        key: MISSING if not things else AMBIGUOUS if contested.issuperset(things[0]) else MATCHED
+        for key, (things, _) in matches.items()
+    }
+    return (
+        pd.Series({index: line for index, line in lines.items() if index not in contested}, dtype="int64"),
+        pd.Series([fates[key] for key in keys], table.index, "str"),
+    )
+
+
+def _tuples(table: pd.DataFrame) -> Iterator[tuple[str, ...]]:
+    return zip(*(table[name].tolist() for name in table), strict=True)
+
+
+def _grouped(recordings: Iterable[Recording], by: Callable[[Recording], Hashable]) -> dict[Hashable, list[Recording]]:
     groups = defaultdict(list)
-    for thing, recording in pairs:
-        groups[thing].append(recording)
-    return list(groups.values())
+    for each in recordings:
+        groups[by(each)].append(each)
+    return dict(groups)
 
 
-def _by_subject(recordings: pd.DataFrame, table: pd.DataFrame) -> Callable[[Any], Targets]:
-    of_subject = defaultdict(list)
-    for each in recordings[["id", "person", "session"]].itertuples():
-        of_subject[each.id].append(each)
-
-    def targets(row: Any) -> Targets:
-        session = plain_id(getattr(row, "session", ""))
-        found = [each for each in of_subject[plain_id(row.subject)] if session in ("", plain_id(each.session))]
-        # A label may hold for a subject; a report is about one session.
-        return _grouped(((each.person, "report_text" in table and each.session), each.Index) for each in found)
-
-    return targets
+def _indices(groups: Iterable[Sequence[Recording]]) -> list[list[int]]:
+    return [[each.index for each in group] for group in groups]
 
 
-def _by_path(recordings: pd.DataFrame) -> Callable[[Any], Targets]:
-    in_temple, by_name = defaultdict(list), defaultdict(list)
-    copies, sessions = defaultdict(list), defaultdict(list)
-    for each in recordings[["path", "recording", "person", "session"]].itertuples():
-        copies[each.recording].append(each.Index)
-        sessions[each.person, each.session].append(each.Index)
-        by_name[splitext(files.name(each.path))[0].casefold()].append(each)
-        if name := temple.parse(each.path):
-            in_temple[name.key].append((name, each))
+def _by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callable[[Key], Match]:
+    """A label may hold for a subject; a report is about one session."""
+    of_subject = _grouped(recordings, lambda each: own_id(each.subject, each.corpus))
 
-    def targets(row: Any) -> Targets:
-        path = row.path.replace("\\", "/")
-        if wanted := temple.parse(path):
-            found = [pair for pair in in_temple[wanted.key] if wanted.may_be_on_the_day_of(pair[0])]
-            found = [pair for pair in found if wanted.token in (None, pair[0].token)]
-            found = [pair for pair in found if pair[0].montage == wanted.montage] or found
-            if wanted.token is None:
-                return [sessions[key] for key in {(each.person, each.session) for _, each in found}]
-            return [copies[key] for key in {each.recording for _, each in found}]
-        # The files of that name whose folders agree furthest back with the row's.
-        *folders, file = path.casefold().split("/")
-        named = by_name[file] or by_name[splitext(file)[0]]
-        depths = [_shared_ending(folders, each.path.casefold().split("/")[:-1]) for each in named]
-        return [copies[each.recording] for each, depth in zip(named, depths, strict=True) if depth == max(depths)]
+    @cache
+    def sessions_by_name(subject: str) -> dict[tuple[bool, str], list[Recording]]:
+        named = defaultdict(list)
+        for each in of_subject.get(subject, ()):
+            named[True, each.session].append(each)
+            for name in _session_names(each) - {subject}:
+                named[False, name].append(each)
+        return named
 
-    return targets
+    def match(key: Key) -> Match:
+        subject = next(
+            (each for each in (plain_id(key.subject), own_id(key.subject, temple.CORPUS)) if each in of_subject), ""
+        )
+        found = of_subject.get(subject, [])
+        if key.session:
+            named = sessions_by_name(subject)
+            found = named.get((True, key.session)) or named.get((False, _plain_session(key.session)), [])
+        found = [each for each in found if not key.corpus or each.corpus in ("", plain_corpus(key.corpus))]
+        by_session = one_session or key.session
+        return Match(_indices(_grouped(found, lambda each: (each.person, by_session and each.session)).values()))
+
+    return match
 
 
-def _shared_ending(one: Sequence[str], other: Sequence[str]) -> int:
-    pairs = list(zip(reversed(one), reversed(other), strict=False))
-    return next((depth for depth, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
+def _plain_session(name: str) -> str:
+    return re.sub(r"\D", "", name)[:8] if DATE.fullmatch(name) else plain_id(name)
+
+
+def _session_names(recording: Recording) -> set[str]:
+    """What a table may call a session: by its folder, its file, its day or its number."""
+    names = [recording.session, *_stem(recording.session).split("/"), *DATE.findall(recording.session)]
+    if recording.corpus == temple.CORPUS and (name := temple.parse(recording.path)):
+        names += [f"s{name.session}", str(name.session), files.name(name.folder)]
+    return set(map(_plain_session, names))
+
+
+def _by_path(recordings: Sequence[Recording], cells: Iterable[str]) -> dict[str, Match]:
+    paths = {cell: normpath(cell.replace("\\", "/").removeprefix("s3://")) for cell in cells}
+    if not paths:
+        return {}
+    copies, in_temple = _grouped(recordings, lambda each: each.recording), _in_temple(recordings)
+    matches = {cell: match for cell, path in paths.items() if (match := in_temple(path))}
+    rest = {cell: _stem(path).casefold().lstrip("./") for cell, path in paths.items() if cell not in matches}
+    for cell, (found, about) in zip(rest, _by_ending(recordings, list(rest.values())), strict=True):
+        found = [each for each in found if files.suffix(each.path) == files.suffix(cell)] or found
+        matches[cell] = Match(_indices(copies[name] for name in {each.recording for each in found}), about)
+    return matches
+
+
+def _in_temple(recordings: Sequence[Recording]) -> Callable[[str], Match | None]:
+    """By subject, session number, day and token, which outlast the changes between releases."""
+    names = {
+        each.index: name for each in recordings if temple.FILE.search(each.path) and (name := temple.parse(each.path))
+    }
+    own = [each for each in recordings if each.index in names]
+    of_key = _grouped(own, lambda each: names[each.index].key)
+    # One release may date a session that another does not.
+    days: dict[tuple[str, str], str] = {}
+    for each in own:
+        days[each.person, each.session] = max(
+            days.get((each.person, each.session), ""), names[each.index].date, key=len
+        )
+
+    def match(path: str) -> Match | None:
+        if not (wanted := temple.parse(path)) or wanted.key not in of_key:
+            return None
+        found = [
+            each
+            for each in of_key[wanted.key]
+            if wanted.token in (None, names[each.index].token)
+            and wanted.may_be_on_the_day_of(names[each.index]._replace(date=days[each.person, each.session]))
+        ]
+
+        def thing(each: Recording) -> Hashable:
+            # A manifest may make each file a session, so there the folder tells.
+            return (
+                each.recording
+                if wanted.token is not None
+                else names[each.index].folder
+                if each.session.lower().endswith(".edf")
+                else each.session
+            )
+
+        same_montage = {thing(each) for each in found if names[each.index].montage == wanted.montage != ""}
+        things = _grouped(found, thing)
+        return Match(_indices(things[name] for name in same_montage or things), wanted.date)
+
+    return match
+
+
+def _by_ending(recordings: Sequence[Recording], rows: Sequence[str]) -> Iterator[tuple[list[Recording], str]]:
+    """A row's path is the end of a file's or, if written on another machine, ends with the file's below its root."""
+    wanted = set(rows)
+    ends_with, below_root = defaultdict(list), defaultdict(list)
+    for each in recordings if rows else ():
+        path = _stem(each.path).casefold()
+        endings = wanted.intersection(_endings(path))
+        for ending in endings:
+            ends_with[ending].append(each)
+        if not endings:
+            root = each.archive if each.path.startswith(f"{each.archive}/") else files.parent(each.archive)
+            below_root[path.removeprefix(f"{root.casefold()}/")].append(each)
+    for row in rows:
+        if row in ends_with:
+            yield ends_with[row], ""
+        else:
+            yield next((below_root[ending] for ending in _endings(row) if ending in below_root), []), row
+
+
+def _endings(path: str) -> list[str]:
+    """The longest first."""
+    return [path, *(path[slash.end() :] for slash in re.finditer("/", path))]
+
+
+def _stem(path: str) -> str:
+    return splitext(path)[0] if path.lower().endswith((*SUFFIXES, *REPORT_SUFFIXES)) else path
