@@ -4,6 +4,7 @@ import io
 import logging
 import zipfile
 from collections.abc import Callable
+from itertools import accumulate
 
 from common.errors import InputError, PassingError
 from common.storage import files
@@ -12,6 +13,8 @@ from common.storage.text import decode
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_DOCUMENT_BYTES = 50 * 2**20
 MAX_PAGES = 200
+MAX_PDF_CONTENT_BYTES = 10 * 2**20  # Its pages' drawing commands, unpacked. Pictures are not among them.
+DOCX_TEXT = {"t": "", "p": "\n", "br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 
 
 class ReportError(Exception):
@@ -52,8 +55,9 @@ def _docx(data: bytes) -> str:
 
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_DOCUMENT_BYTES:
         raise ReportError(TOO_LARGE)
-    # Every paragraph in order, those inside tables too.
-    return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).element.body.xpath(".//w:p"))
+    # `paragraph.text` leaves out tracked insertions and drop-down fields, either of which may hold the verdict.
+    pieces = docx.Document(io.BytesIO(data)).element.body.iter(*(f"{{*}}{tag}" for tag in DOCX_TEXT))
+    return "".join(DOCX_TEXT[piece.tag.rpartition("}")[2]] or piece.text or "" for piece in pieces)
 
 
 def _pdf(data: bytes) -> str:
@@ -62,6 +66,10 @@ def _pdf(data: bytes) -> str:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the document.
     pages = pypdf.PdfReader(io.BytesIO(data)).pages
     if len(pages) > MAX_PAGES:
+        raise ReportError(TOO_LARGE)
+    contents = (page.get_contents() for page in pages)
+    sizes = accumulate(len(content.get_data()) for content in contents if content is not None)
+    if any(size > MAX_PDF_CONTENT_BYTES for size in sizes):
         raise ReportError(TOO_LARGE)
     return "\n".join(page.extract_text() for page in pages)
 

@@ -69,10 +69,9 @@ def _read(source: str | tuple[str, int], tables: Mapping[str, pd.Series], settin
     text = sections.tidied(text)
     if not text.strip():
         return Reading(problem="report holds no text")
-    conclusions = sections.conclusions(text, settings.label.headings)
-    return Reading(
-        text, "\n".join(conclusions), paper_rule(conclusions), careful_rules(text, conclusions, settings.label)
-    )
+    report = sections.sections_of(text, settings.label.headings)
+    conclusion = "\n".join(report.conclusions + report.addenda)
+    return Reading(text, conclusion, paper_rule(report.conclusions), careful_rules(report, settings.label))
 
 
 def _one_of(readings: Sequence[Reading]) -> Reading:

@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from common.reports import phrases
+from common.reports.sections import Sections, tidied
+from common.reports.statements import Claim, affirms, claims, sentences_of, states_plainly
 from common.settings.schema import Label
 
 PAPER_TERMS = ("abnormal", "absence of normal", "outside of the range of normal", "not normal")
 PAPER_CHARACTERS = 80
-SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bdr)(?<!e\.e\.g)[.;!](?!\d)(?=\W|$)|\n(?=\n|\d+[.)]|[-•]|[\w ]{2,30}:)")
-REACH = 200  # Characters before and after a verdict that can change its meaning.
+MAX_VERDICT_WORDS = 1000  # Each takes time to weigh.
+HEDGED = "verdict is hedged"
+# "A normal EEG due to…" is "abnormal" mistyped, and "normal except for…" is not normal.
+QUALIFIED = re.compile(
+    r"[^,]{0,40}?\b(?:due to|because|secondary to|owing to|on account of|on the basis of)\b|"
+    r".{0,60}?\b(?:except|exception|apart from|aside from|other than|save for|until|then|at first|initially)\b"
+)
 
 
 class Verdict(NamedTuple):
@@ -26,107 +35,118 @@ def paper_rule(conclusions: Sequence[str]) -> str:
     return "normal" if "normal" in opening else "unknown"
 
 
-def careful_rules(text: str, conclusions: Sequence[str], site: Label) -> Verdict:
-    text, conclusion = text.lower(), "\n\n".join(conclusions).lower()
-    sentences = [" ".join(part.split()) for part in SENTENCE_END.split(conclusion or text)]
-    said = [verdict for sentence in sentences for verdict in _site_verdicts(sentence, site)]
-    if not said:
-        if not _is_eeg_report(text, conclusion):
-            return Verdict(doubt="not an EEG report")
-        said = [verdict for sentence in sentences for verdict in _verdicts(sentence, headed=bool(conclusion))]
-    unsure = phrases.UNSURE.search(conclusion)
-    # "Abnormal EEG due to borderline slowing" has a verdict all the same.
-    if unsure and (not said or said[0].label != "abnormal" or "normal" in unsure[0]):
-        return Verdict(phrase=unsure[0], doubt="verdict is hedged")
-    if not said:
-        return Verdict()
-    if doubtful := next((verdict for verdict in said if verdict.doubt), None):
-        return doubtful
-    if len({verdict.label for verdict in said}) > 1:
-        return Verdict(phrase=" … ".join(verdict.phrase for verdict in said), doubt="conclusion says both")
-    if said[0].label == "normal" and (finding := next(filter(_has_finding, sentences), None)):
-        return Verdict(phrase=finding, doubt="normal verdict beside an abnormal finding")
-    return said[0]
+def careful_rules(report: Sections, site: Label) -> Verdict:
+    if len(phrases.VERDICT.findall(report.body.lower())) > MAX_VERDICT_WORDS:
+        return Verdict(doubt="too many verdicts for one report")
+    headed = bool(report.conclusions)
+    main, added, remarks = (
+        list(map(sentences_of, texts))
+        for texts in (report.conclusions or [report.body], report.addenda, report.remarks)
+    )
+    sentences = [sentence for section in main + added for sentence in section]
+    sites = [claim for sentence in sentences for claim in _site_claims(sentence, site)]
+    if not sites and not _is_eeg_report(report):
+        return Verdict(doubt="not an EEG report")
+    amended = [claim._replace(is_partial=False) for claim in _claims(added, headed=True)]
+    english = _claims(main, headed=headed) + _claims(remarks, headed=True) + amended
+    if unfilled := next(filter(phrases.UNFILLED.search, sentences), None):
+        return Verdict(phrase=unfilled, doubt=HEDGED)
+
+    doubting = _terms(tuple(site.doubt_terms))
+    said = sites + [claim._replace(label="hedged") if doubting.search(claim.sentence) else claim for claim in english]
+    if any(claim.label == "abnormal" for claim in said):
+        said = [claim for claim in said if claim.label != "normal" or not claim.is_partial]
+    labels = {claim.label for claim in said}
+    if "hedged" in labels or len(labels) > 1:
+        phrase = " … ".join(dict.fromkeys(claim.sentence for claim in said[:10]))
+        return Verdict(phrase=phrase, doubt=HEDGED if "hedged" in labels else "conclusion says both")
+    if labels == {"abnormal"}:
+        return Verdict("abnormal", said[0].sentence)
+    if unsure := next(filter(phrases.NO_VERDICT.search, sentences), None):
+        return Verdict(phrase=unsure, doubt=HEDGED)
+    if said:
+        undoubted = list(filterfalse(doubting.search, sentences))  # "Keine Spikes" is no finding.
+        return _normal_unless_contradicted(said, undoubted, [sentence for each in remarks for sentence in each])
+    return _without_verdict(sentences) if headed else Verdict()
 
 
-def _is_eeg_report(text: str, conclusion: str) -> bool:
-    if phrases.OTHER_DOCUMENT.search(text):
-        return bool(phrases.EEG.search(conclusion[:80])) and len(set(phrases.EEG_WORDS.findall(text))) >= 2
-    if phrases.EEG.search(conclusion) or len(set(phrases.EEG_WORDS.findall(text))) >= 2:
-        return True
-    other, eeg = phrases.OTHER_STUDY.search(text), phrases.EEG.search(text)
-    return other is None or (eeg is not None and eeg.start() < other.start())
+def _claims(sections: Sequence[Sequence[str]], *, headed: bool) -> list[Claim]:
+    return [
+        claim
+        for section in sections
+        for sentence in section
+        for claim in claims(sentence, headed=headed, opens=headed and sentence is section[0])
+    ]
 
 
-def _site_verdicts(sentence: str, site: Label) -> Iterator[Verdict]:
-    """The longest term first, so that "nicht normal" is not also read as "normal"."""
-    meanings = {term.lower(): "normal" for term in site.normal_terms}
-    meanings |= {term.lower(): "abnormal" for term in site.abnormal_terms}
-    if meanings:
-        terms = _terms(sorted(meanings, key=len, reverse=True))
-        doubted = site.doubt_terms and _terms(site.doubt_terms).search(terms.sub(" ", sentence))
-        for term in terms.findall(sentence):
-            yield Verdict(phrase=sentence, doubt="verdict is hedged") if doubted else Verdict(meanings[term], sentence)
+def _normal_unless_contradicted(said: Sequence[Claim], sentences: Sequence[str], remarks: Sequence[str]) -> Verdict:
+    against = [
+        *(claim.sentence for claim in said if QUALIFIED.match(claim.rest)),
+        *(sentence for sentence in sentences if affirms(phrases.FINDING, sentence)),
+        *(sentence for sentence in remarks if affirms(phrases.SURE_FINDING, sentence)),
+    ]
+    if against:
+        return Verdict(phrase=against[0], doubt="normal verdict beside an abnormal finding")
+    return Verdict("normal", said[0].sentence)
 
 
-def _terms(terms: Sequence[str]) -> re.Pattern[str]:
-    # Scripts without spaces have no word boundaries to ask for.
-    letter = "[a-z\u00c0-\u052f]"
-    return re.compile(f"(?<!{letter})(?:{'|'.join(re.escape(term.lower()) for term in terms)})(?!{letter})")
+def _without_verdict(sentences: Sequence[str]) -> Verdict:
+    """Findings alone can make a label. Verdict words that were not taken would mislead the CNN too."""
+    worded = list(filter(phrases.VERDICT.search, sentences))
+    for sentence in worded:
+        if any(each.search(sentence) for each in (phrases.HEDGE, phrases.SUPPOSED, phrases.ELSEWHERE)):
+            return Verdict(phrase=sentence, doubt="no plain verdict on this EEG")
+    first = next(filter(phrases.FINDING.search, sentences), "")
+    withdrawn = any(phrases.INNOCENT.search(sentence) or phrases.DENIED_AFTER.match(sentence) for sentence in sentences)
+    if states_plainly(phrases.SURE_FINDING, first) and not (worded or withdrawn):
+        return Verdict("abnormal", first)
+    if any("normal" in sentence.split() for sentence in worded) and any(
+        affirms(phrases.FINDING, sentence) for sentence in sentences
+    ):
+        return Verdict(phrase=worded[0], doubt="normal verdict beside an abnormal finding")
+    return Verdict()
 
 
-def _verdicts(sentence: str, *, headed: bool) -> Iterator[Verdict]:
-    """What a sentence says of this EEG as a whole: not of a part of it, an ECG, an earlier study or EEGs at large."""
-    for found in phrases.VERDICT.finditer(sentence):
-        before, after = sentence[max(0, found.start() - REACH) : found.start()], sentence[found.end() :][:REACH]
-        clause = phrases.TURN.split(before)[-1]
-        study = phrases.NAMES_STUDY.match(after)
-        rest = after[study.end() :] if study else after
-        if not (study or (phrases.ENDS_PHRASE.match(after) and _study_is_subject(before, clause, headed=headed))):
-            continue
-        if study and phrases.PART_OF_STUDY.match(rest.lstrip()) and not rest.lstrip().startswith(("which", "that")):
-            continue
-        if (
-            _is_elsewhere(clause)
-            or phrases.LONG_AGO.match(rest)
-            or (study and phrases.GENERAL_REMARK.match(rest) and not rest.startswith((",", " which", " but")))
-        ):
-            continue
-        label, nearby = str(found.lastgroup), clause.rpartition(",")[2]
-        phrase = f"{clause}{found[0]}{after}".strip()
-        if phrases.HEDGE.search(nearby) or "?" in nearby[-2:] + rest[:2]:
-            yield Verdict(phrase=phrase, doubt="verdict is hedged")
-        elif phrases.DENIES.search(nearby) and label == "normal":
-            yield Verdict("abnormal", phrase)
-        elif phrases.NEGATION.search(nearby):
-            continue
-        elif label == "normal" and phrases.GIVES_REASON.match(rest):
-            yield Verdict(phrase=phrase, doubt="normal verdict with reasons, as if abnormal were mistyped")
-        else:
-            yield Verdict(label, phrase)
-
-
-def _study_is_subject(before: str, clause: str, *, headed: bool) -> bool:
-    if phrases.OPENING.fullmatch(before):
-        return headed
-    subjects = list(phrases.SUBJECT.finditer(before))
-    if not subjects:
+def _is_eeg_report(report: Sections) -> bool:
+    body, conclusion = report.body.lower(), " ".join(report.conclusions).lower()
+    named = phrases.EEG.search(body)
+    title = body[: named.start()] if named else body  # All that comes before any mention of an EEG.
+    if phrases.EEG_LIKE_TEST.search(title):
         return False
-    between = before[subjects[-1].end() :]
-    # "…contains slowing and is therefore abnormal" returns to its subject.
-    return not phrases.PART_OF_STUDY.search(between) or bool(re.search(r"\band is (?:therefore |thus )?$", clause))
+    if phrases.CLINICAL_NOTE.search(body.partition(conclusion[:20])[0] if conclusion else body):
+        opening = conclusion.lstrip("1. ").partition(".")[0]
+        return _eeg_words(body) >= 3 and bool(conclusion) and (len(title) < 30 or bool(phrases.EEG.search(opening)))
+    if phrases.EEG.search(conclusion):
+        return True
+    if phrases.OTHER_TEST.search(title.partition(".")[0]):
+        return False
+    if report.opens_with_conclusion or _eeg_words(body) >= 2:
+        return True
+    return bool(named or _eeg_words(body)) and not phrases.OTHER_TEST.search(title)
 
 
-def _is_elsewhere(clause: str) -> bool:
-    others = list(phrases.ELSEWHERE.finditer(clause))
-    return bool(others) and not phrases.HERE.search(clause, others[-1].end())
+def _eeg_words(body: str) -> int:
+    return len(set(phrases.EEG_WORDS.findall(body)))
 
 
-def _has_finding(sentence: str) -> bool:
-    for clause in phrases.TURN.split(phrases.BENIGN.sub(" ", sentence)):
-        for found in phrases.FINDING.finditer(clause):
-            before = clause[max(0, found.start() - REACH) : found.start()]
-            negated = phrases.NEGATION.search(phrases.AFFIRMS.split(before)[-1])
-            if not (negated or phrases.NEGATED_AFTER.match(clause, found.end()) or _is_elsewhere(before)):
-                return True
-    return False
+def _site_claims(sentence: str, site: Label) -> Iterator[Claim]:
+    if not (site.normal_terms or site.abnormal_terms):
+        return
+    terms = _terms((*site.normal_terms, *site.abnormal_terms))
+    if found := list(dict.fromkeys(terms.findall(sentence))):
+        lead, *others = terms.split(sentence)
+        english = (phrases.NEGATION, phrases.HEDGE, phrases.SUPPOSED, phrases.ELSEWHERE)
+        doubted = _terms(tuple(site.doubt_terms)).search(" ".join([lead, *others])) or any(
+            each.search(lead) for each in english
+        )
+        for term in found:
+            label = "abnormal" if _terms(tuple(site.abnormal_terms)).fullmatch(term) else "normal"
+            yield Claim("hedged" if doubted else label, sentence)
+
+
+@cache
+def _terms(terms: tuple[str, ...]) -> re.Pattern[str]:
+    """The longest first, so that "nicht normal" is not also read as "normal"."""
+    spelt = sorted(filter(None, (tidied(term).lower().strip(".") for term in terms)), key=len, reverse=True)
+    letter = "[a-z\u00c0-\u052f]"  # Scripts without spaces have no word boundaries to ask for.
+    return re.compile(f"(?<!{letter})(?:{'|'.join(map(re.escape, spelt)) or '(?!)'})(?!{letter})")

@@ -1,72 +1,87 @@
-"""Finding a report's conclusion, with or without line breaks and colons."""
+"""A report's sections, found with or without line breaks and colons."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
-QUALIFIER = r"(?:(?:final|clinical|overall|eeg|summary\sand|electrographic)\s){0,2}"
-CORRELATION = r"(?:\s?(?:/|and|&)\s?(?:clinical\s)?(?:correlations?|interpretation|impression|recommendations?))?"
-# Best first: a summary or diagnosis counts only in a report that has no impression.
-CONCLUSIONS = (
-    r"impressions?|impresion|imrpession|interpretation|conclusions?",
-    r"opinion|classification|eeg\sdiagnosis|assessment|results?|summary(?:\sof\sfindings)?",
+QUALIFIER = r"(?:(?:final|clinical|overall|eeg|summary\sand|electrographic|electroclinical)\s){0,2}"
+JOINED = r"(?:\s?(?:/|and|&)\s?(?:clinical\s)?(?:correlations?|interpretation|impression|comments?|recommendations?))?"
+HEADINGS = {
+    "conclusion": r"impressions?|impresion|imrpession|impresssion|interpretation|conclusions?",
+    "summary": r"opinion|classification|eeg\sdiagnos[ie]s|assessment|results?|summary(?:\sof\sfindings)?",
+    "addendum": r"addendum|correction|amendment",
+    "remark": r"correlations?|comments?|significance",
+    "history": r"history|indications?|reason\sfor\s\w+|referral|comparison|medications?",
+    "other": r"recommendations?|plan|procedure|introduction|description(?:\sof\sthe\srecord)?|technique|"
+    r"(?:factual|technical)\sreport|abnormal\sdischarges|hr|heart\srate|(?:electronically\s)?signed(?:\sby)?",
+}
+SOMEONE_ELSES = re.compile(
+    r"\b(?:previous|prior|earlier|last|referr\w+|admi\w+|e[ck]g|mri|ct|tech\w*(?:'s)?) (?:(?:eeg|study|report) )?$",
+    re.I,
 )
-AFTERTHOUGHT = r"addendum|correction|amendment"
-OTHER_HEADINGS = (
-    r"clinical\scorrelations?|correlation|recommendations?|comments?|plan|(?:clinical\s)?history|medications?|"
-    r"indications?|introduction|description(?:\sof\sthe\srecord)?|technique|abnormal\sdischarges|hr|heart\srate|"
-    r"(?:electronically\s)?signed(?:\sby)?"
-)
-ANOTHER_STUDY = re.compile(
-    r"\b(?:previous|prior|earlier|last|referr\w+|admi\w+|e[ck]g|mri|ct)\b[ \t]*(?:\w+[ \t]*)?$", re.I
-)
+PROSE = re.compile(r"[.,;)]|\s(?:of|is|was|are|were|by|and|or|to|that|due|should|may|will|can|pending)\b", re.I)
+FIRST_PARAGRAPH = re.compile(r".*(?:\n[^A-Z\n].*)*")
+LOOKALIKES = str.maketrans(dict.fromkeys("\u00ad\u200b\ufeff") | dict.fromkeys("*#_|", " ") | {"\u2019": "'"})
+
+
+class Sections(NamedTuple):
+    conclusions: list[str]
+    addenda: list[str]
+    remarks: list[str]  # Clinical correlation, comments, and any summary beside the conclusion.
+    body: str  # The whole report but for the patient's history.
+    opens_with_conclusion: bool
 
 
 def tidied(text: str) -> str:
-    """One kind of line break, one space, and no markup around headings."""
-    text = text.replace("\u2019", "'").replace("\u00ad", "").replace("*", " ")
-    return "\n".join(" ".join(line.split()) for line in text.splitlines())
+    """One kind of line break, one space, one spelling of each letter, and no markup."""
+    if not text.isascii():  # In short runs, since normalising takes quadratic time on a long run of accents.
+        text = re.sub(r".?[^\0-\x7f]{1,100}", lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    text = "\n".join(" ".join(line.split()) for line in text.translate(LOOKALIKES).splitlines())
+    return re.sub(r"\b(ab)-?\n(?=normal)", r"\1", text, flags=re.I)
+
+
+def sections_of(text: str, own_headings: Sequence[str] = ()) -> Sections:
+    """Of a tidied report. A summary counts as the conclusion only where there is no better heading."""
+    headings = list(filter(_is_heading, _any_heading(tuple(own_headings)).finditer(text)))
+    edges = [*(heading.start() for heading in headings), len(text)]
+    found: dict[str, list[str]] = {kind: [] for kind in HEADINGS}
+    body = [text[: edges[0]]]
+    for heading, (start, end) in zip(headings, pairwise(edges), strict=True):
+        kind = "history" if SOMEONE_ELSES.search(text[max(0, start - 30) : start]) else str(heading.lastgroup)
+        if section := text[heading.end() : end].lstrip(" \n:,-–—").rstrip():
+            found[kind].append(section)
+        body.append(FIRST_PARAGRAPH.sub("", section, count=1) if kind == "history" else text[start:end])
+    remarks = found["remark"] + (found["summary"] if found["conclusion"] else [])
+    conclusions = found["conclusion"] or found["summary"]
+    opens = bool(conclusions) and not body[0].strip() and headings[0].lastgroup in ("conclusion", "summary")
+    return Sections(conclusions, found["addendum"], remarks, "\n\n".join(body).strip(), opens)
 
 
 @cache
-def _patterns(own: tuple[str, ...]) -> list[re.Pattern[str]]:
-    tiers = [f"{QUALIFIER}(?:{words}){CORRELATION}" for words in CONCLUSIONS]
-    tiers[0] = "|".join([*(re.escape(heading.rstrip(": ")) for heading in own), tiers[0]])
-    return [re.compile(rf"\b(?:{words})(?!\w)(?: ?\(s\))?", re.I) for words in (*tiers, AFTERTHOUGHT, OTHER_HEADINGS)]
+def _any_heading(own: tuple[str, ...]) -> re.Pattern[str]:
+    sites = [r"\s".join(map(re.escape, tidied(heading).rstrip(": ").split())) for heading in sorted(own, reverse=True)]
+    headings = HEADINGS | {"conclusion": "|".join([*filter(None, sites), HEADINGS["conclusion"]])}
+    kinds = "|".join(f"(?P<{kind}>{words})" for kind, words in headings.items())
+    return re.compile(rf"\b(?=\w){QUALIFIER}(?:{kinds}){JOINED}(?!\w)(?: ?\(s\))?", re.I)
 
 
-def _is_heading(found: re.Match[str], *, may_run_on: bool) -> bool:
-    text, start, end = found.string, found.start(), found.end()
-    after, opens_line = text[end : end + 3].lstrip(" "), text[max(0, start - 1) : start] in "\n"
-    if after.startswith(":") or (opens_line and after[:1] in "\n-–"):
+def _is_heading(found: re.Match[str]) -> bool:
+    before, after = (
+        found.string[max(0, found.start() - 20) : found.start()],
+        found.string[found.end() : found.end() + 20],
+    )
+    opens_line, following = before[-1:] in "\n", after.lstrip(" ")[:1]
+    if following == ":" or (opens_line and following in "\n-–—"):
         return True
-    # With no colon and no line of its own, it takes capitals: "IMPRESSION Normal", "Conclusion This".
-    opens_sentence = (
-        opens_line or not text[max(0, start - 2) : start].strip().islower() or "." in text[start - 2 : start]
-    )
-    shouted = found[0].isupper() and (opens_line or not text[max(0, start - 20) : end + 20].isupper())
-    return shouted or (
-        may_run_on and found[0][0].isupper() and (opens_line or (opens_sentence and not after[:1].islower()))
-    )
-
-
-def _sections(text: str, heading: re.Pattern[str], endings: Sequence[re.Pattern[str]], may_run_on: bool) -> list[str]:
-    starts = [found for found in heading.finditer(text) if _is_heading(found, may_run_on=may_run_on)]
-    sections = []
-    for found, limit in zip(starts, [*(each.start() for each in starts[1:]), len(text)], strict=False):
-        if not ANOTHER_STUDY.search(text, max(0, found.start() - 30), found.start()):
-            ends = (end.start() for each in endings for end in each.finditer(text, found.end(), limit) if _ends(end))
-            sections.append(text[found.end() : min(ends, default=limit)].lstrip(" \n:,-–").rstrip())
-    return [section for section in sections if section]
-
-
-def _ends(found: re.Match[str]) -> bool:
-    return _is_heading(found, may_run_on=False)
-
-
-def conclusions(text: str, own_headings: Sequence[str] = ()) -> list[str]:
-    """The concluding sections of a tidied report in order, then any addenda; nothing if it has no such heading."""
-    best, lesser, afterthought, others = _patterns(tuple(own_headings))
-    endings = (afterthought, others)
-    found = _sections(text, best, endings, True) or _sections(text, lesser, endings, False)
-    return found and found + _sections(text, afterthought, (best,), False)
+    if PROSE.match(after):
+        return False
+    # With no colon and no line of its own, it takes a telling place or capitals: "IMPRESSION Normal".
+    opens_sentence = opens_line or before.rstrip(" ,").endswith(".")
+    if found.lastgroup == "conclusion":
+        return opens_sentence or (found[0][0].isupper() and following.isupper())
+    if found[0].isupper():
+        return opens_line or not (before + after).isupper()
+    return opens_sentence and found[0][0].isupper() and after[1:3].istitle()
