@@ -4,21 +4,22 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
 from common.errors import RecordingError
-from common.signals.edf_header import EdfHeader, header_bytes
+from common.signals.edf_header import Channel, EdfHeader, header_bytes
 from common.signals.recording import Header, Samples
 from common.storage import files
 
 OPENING_BYTES = 256 * 44  # All of a usual header in one request.
-BLOCK_BYTES = 2**23
+# Blocks from a disk should stay in the processor's cache; those from a network should be worth a request.
+LOCAL_BLOCK_BYTES, REMOTE_BLOCK_BYTES = 2**21, 2**23
 GAP_SECONDS = 0.002  # Onsets are rounded when they are written.
-ONSET = re.compile(rb"[+-]\d+(?:\.\d*)?")
+UNDECLARED_GAP_SECONDS = 1  # Writers of continuous files take less care over them.
+ONSET = re.compile(rb"[+-]\d{1,12}(?:\.\d*)?")
 
 
 class Edf:
@@ -37,50 +38,64 @@ class Edf:
         layout = self._layout
         first = math.floor(start_s / layout.record_seconds + 1e-9)
         last = min(layout.records, math.ceil(stop_s / layout.record_seconds - 1e-9))
-        lengths = [round(layout.rates[name] * layout.record_seconds) for name in electrodes]
-        microvolts = np.empty((len(electrodes), (last - first) * max(lengths)), np.float32)
+        channels = [layout.channels[name] for name in electrodes]
+        longest = max(channel.length for channel in channels)
+        microvolts = np.empty((len(channels), (last - first) * longest), np.float32)
 
         onsets: list[float] = []
-        step = max(1, BLOCK_BYTES // layout.record_bytes)
+        step = max(1, (REMOTE_BLOCK_BYTES if files.is_remote(self._url) else LOCAL_BLOCK_BYTES) // layout.record_bytes)
         for record in range(first, last, step):
             block = self._records(record, min(last, record + step))
             onsets += self._onsets(block)
-            signals = layout.signals_of(block)
-            for row, name, length in zip(microvolts, electrodes, lengths, strict=True):
-                position, gain, offset = layout.channels[name]
-                digital = signals[position].digital
-                part = row[(record - first) * length :][: len(digital)]
-                np.multiply(digital, np.float32(gain), out=part, dtype=np.float32)
-                part += offset
+            for row, channel in zip(microvolts, channels, strict=True):
+                digital = self._digital(block, channel)
+                part = row[(record - first) * channel.length :][: digital.size]
+                part.reshape(digital.shape)[:] = digital
+                part *= channel.gain
+                part += channel.offset
 
-        for row, length in zip(microvolts, lengths, strict=True):
-            if length < max(lengths):
-                _stretch(row, (last - first) * length)
-        gaps = [
-            record * layout.record_seconds
-            for record, (before, after) in enumerate(pairwise(onsets), first + 1)
-            if abs(after - before - layout.record_seconds) > GAP_SECONDS
-        ]
-        whole = Samples(microvolts, max(lengths) / layout.record_seconds, first * layout.record_seconds, gaps)
+        for row, channel in zip(microvolts, channels, strict=True):
+            if channel.length < longest:
+                row[:] = _stretched(row[: (last - first) * channel.length], channel.length, longest)
+        gaps = [(first + record) * layout.record_seconds for record in self._after_gaps(onsets)]
+        whole = Samples(microvolts, longest / layout.record_seconds, first * layout.record_seconds, gaps)
         return whole.between(start_s, stop_s)
 
     def _records(self, first: int, last: int) -> bytes:
-        start, end = (self._layout.size + record * self._layout.record_bytes for record in (first, last))
+        start, end = (self._layout.data_at + record * self._layout.record_bytes for record in (first, last))
         block = files.read(self._url, start, end)
         if len(block) < end - start:
             raise OSError("the file is shorter than it was")
         return block
 
+    def _digital(self, block: bytes, channel: Channel) -> NDArray[np.signedinteger]:
+        """Records × samples."""
+        record_bytes, width = self._layout.record_bytes, self._layout.sample_bytes
+
+        def view(kind: str, skipped: int = 0) -> NDArray[np.signedinteger]:
+            shape = len(block) // record_bytes, channel.length
+            return np.ndarray(shape, kind, block, channel.at + skipped, (record_bytes, width))
+
+        return view("<i2") if width == 2 else view("<i2", 1).astype(np.int32) << 8 | view("u1")
+
     def _onsets(self, block: bytes) -> list[float]:
         if (first := self._layout.onset_at) is None:
             return []
         found = [ONSET.match(block, at) for at in range(first, len(block), self._layout.record_bytes)]
-        if not all(found):
+        if self._layout.is_discontinuous and not all(found):
             raise RecordingError("marked discontinuous, but its records do not tell their times")
-        return [float(onset[0]) for onset in found if onset]
+        return [float(onset[0]) if onset else math.nan for onset in found]
+
+    def _after_gaps(self, onsets: Sequence[float]) -> list[int]:
+        pauses = np.diff(onsets) - self._layout.record_seconds
+        is_gap = abs(pauses) > GAP_SECONDS if self._layout.is_discontinuous else pauses >= UNDECLARED_GAP_SECONDS
+        return [int(record) + 1 for record in np.flatnonzero(is_gap)]
 
 
-def _stretch(row: NDArray[np.float32], filled: int) -> None:
-    """Brings a slower electrode to the others' rate, all at once so that no block has an edge."""
-    level = row[:filled].mean()
-    row[:] = soxr.resample(row[:filled] - level, filled, len(row))[: len(row)] + level
+def _stretched(values: NDArray[np.float32], length: int, wanted: int) -> NDArray[np.float32]:
+    """A slower electrode at the others' rate, all at once so that no block has an edge.
+
+    The level is the first sample's, not the mean, so that the opening is the same however much is read.
+    """
+    padded = np.pad(values - values[0], length, mode="edge")
+    return np.asarray(soxr.resample(padded, length, wanted)[wanted:-wanted] + values[0])

@@ -2,45 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from common.errors import InputError
+from common.errors import InputError, RecordingError
+
+T = TypeVar("T")
 
 EARS = ("A1", "A2")
-SCALP = (
-    "C3",
-    "C4",
-    "CZ",
-    "F3",
-    "F4",
-    "F7",
-    "F8",
-    "FP1",
-    "FP2",
-    "FZ",
-    "O1",
-    "O2",
-    "P3",
-    "P4",
-    "PZ",
-    "T3",
-    "T4",
-    "T5",
-    "T6",
-)
+SCALP = ("C3", "C4", "CZ", "F3", "F4", "F7", "F8", "FP1", "FP2", "FZ",
+         "O1", "O2", "P3", "P4", "PZ", "T3", "T4", "T5", "T6")  # fmt: skip
 PAPER = EARS + SCALP
 OTHER_NAMES = {"T7": "T3", "T8": "T4", "P7": "T5", "P8": "T6", "M1": "A1", "M2": "A2"}
 
 SITE = r"(?:FP|AF|FT|FC|TP|CP|PO|[FTCPOINAM])(?:[1-9]|10|Z)"
-LABEL = re.compile(
-    rf"(?:EEG[ _:-]*)?(?P<site>{SITE})\.*(?:\s*[-:_/]\s*(?P<reference>\w[\w +/]*?)\.*|\s+(?P<word>\w+))?"
-)
-COMMON_REFERENCE = re.compile(r"|REF\d?|LE|AR|AVG?|AVE|AVR|CAR|CMS|G2|ORG|A1\W?A2|M1\W?M2")
+PREFIX = r"(?:EEG[ _:.-]*)?"
+LABEL = re.compile(rf"{PREFIX}(?P<site>{SITE})\.*(?:(?: *[-:_/] *| +)(?P<reference>[\w(][\w +/()]*)\.*)?")
+NUMBERED = re.compile(rf"{PREFIX}(?P<letter>[A-Z])(?P<number>\d\d?)\b")
+COMMON_REFERENCE = re.compile(r"|REF\d?|LE|AR|A?AVG?|AVE|AVR|CAR|CMS|G2|ORG|\(?(?:A1\W?A2|M1\W?M2)(?:\)/2|\))?")
 EAR_REFERENCE = re.compile(r"[AM][12]")
-SHARED_BY = 10  # No bipolar montage has this many channels that end on one electrode.
-BANK_SIZE = 16  # Nor does the 10-10 system number this many sites after one letter, as BioSemi's banks do.
+SHARED_BY = 10  # No bipolar montage has this many electrodes that end on one other.
+# The 10-10 system numbers at most 12 sites after one letter, and two ears. More are a bank, grid or depth electrode.
+MOST_NUMBERED, MOST_EARS = 12, 4
+LONGEST_LABEL = 64
 
 
 class Montage(NamedTuple):
@@ -48,30 +33,47 @@ class Montage(NamedTuple):
     lookalikes: Mapping[str, str]  # Why the channel that seems to be an electrode is not.
     reference: str
 
+    def take(self, prepare: Callable[[int], T]) -> tuple[dict[str, T], dict[str, str]]:
+        """Each electrode's first channel that `prepare` does not refuse, and the faults of those with none."""
+        taken, faults = {}, dict(self.lookalikes)
+        for electrode, positions in self.candidates.items():
+            for position in positions:
+                try:
+                    taken[electrode] = prepare(position)
+                    break
+                except RecordingError as fault:
+                    faults[electrode] = str(fault)
+        return taken, {electrode: fault for electrode, fault in faults.items() if electrode not in taken}
 
-@lru_cache(maxsize=4096)
+
+@lru_cache(maxsize=1024)
 def match(labels: tuple[str, ...]) -> Montage:
-    spelt = [label.strip().upper() for label in labels]
-    letters = Counter(found[1] for label in set(spelt) if (found := re.fullmatch(r"([A-H])\d\d?", label)))
+    spelt = [label.strip().upper() if len(label) <= LONGEST_LABEL else "" for label in labels]
+    letters = Counter(letter for letter, _ in {found.groups() for found in map(NUMBERED.match, spelt) if found})
+    banks = {letter for letter, count in letters.items() if count > (MOST_EARS if letter in "AM" else MOST_NUMBERED)}
     parsed = [
-        (position, found["site"], found["reference"] or found["word"] or "")
+        (position, found["site"], found["reference"] or "")
         for position, label in enumerate(spelt)
         if (found := LABEL.fullmatch(label))
     ]
-    references = Counter(reference for _, _, reference in parsed)
-    usual = references.most_common(1)[0][0] if parsed else ""
-    candidates: dict[str, list[int]] = {}
-    lookalikes = {}
-    for position, site, reference in sorted(parsed, key=lambda each: (each[2] != usual, each[1] in OTHER_NAMES)):
+    sharing = Counter(reference for _, reference in {each[1:] for each in parsed})
+    usable, lookalikes = [], {}
+    for position, site, reference in parsed:
         electrode = OTHER_NAMES.get(site, site)
         to_an_ear = EAR_REFERENCE.fullmatch(reference)
-        shared = COMMON_REFERENCE.fullmatch(reference) or to_an_ear or references[reference] >= SHARED_BY
-        if letters[site[0]] >= BANK_SIZE:
+        shared = COMMON_REFERENCE.fullmatch(reference) or to_an_ear or sharing[reference] >= SHARED_BY
+        if site[0] in banks and site[1].isdigit():
             lookalikes[electrode] = "channels are named by amplifier bank, not by electrode"
         elif shared and not (to_an_ear and electrode in EARS):
-            candidates.setdefault(electrode, []).append(position)
+            usable.append((position, site, reference))
         elif electrode not in EARS and re.fullmatch(SITE, reference):
             lookalikes[electrode] = "channels are bipolar"
+
+    references = Counter(reference for _, _, reference in usable)
+    usual = max(sorted(references), key=references.__getitem__, default="")
+    candidates: dict[str, list[int]] = {}
+    for position, site, _ in sorted(usable, key=lambda each: (each[2] != usual, each[2], each[1] in OTHER_NAMES)):
+        candidates.setdefault(OTHER_NAMES.get(site, site), []).append(position)
     return Montage(candidates, {k: why for k, why in lookalikes.items() if k not in candidates}, usual or "unnamed")
 
 

@@ -88,7 +88,5 @@ def _transformed(samples: Samples, electrodes: Sequence[str], recipe: Preprocess
         microvolts[:] = filtfilt(*iirnotch(recipe.notch_hz, Q=30, fs=samples.rate_hz), microvolts)
     np.clip(microvolts, -recipe.clip_uv, recipe.clip_uv, out=microvolts)
     resampled = soxr.resample(microvolts.T, samples.rate_hz, recipe.rate_hz)
-    if not np.isfinite(resampled).all():
-        raise RecordingError("samples are not finite numbers")
     resampled /= MICROVOLTS_PER_UNIT
     return np.ascontiguousarray(resampled, dtype=np.float16)

@@ -12,7 +12,7 @@ from common.signals.recording import Samples
 DEAD_ALLOWED = 2  # The recording reference, and one electrode that came off.
 PROBES = 1000
 # The median change within 30 ms is 1 to 40 µV in EEG and about 0.3 µV with no brain activity at all.
-LAG_SECONDS, LEAST_UV, MOST_UV = 0.03, 0.05, 900
+LAG_SECONDS, LEAST_UV, MOST_UV = 0.03, 0.15, 900
 SLICE_SECONDS = 2
 
 
@@ -26,15 +26,17 @@ def check(samples: Samples, electrodes: Sequence[str]) -> None:
     times = np.sort(np.random.default_rng(0).integers(samples.microvolts.shape[1] - lag, size=PROBES))
     now, later = (samples.microvolts.take(at, axis=1)[scalp_rows(electrodes)] for at in (times, times + lag))
     low, high = now.min(axis=1, keepdims=True), now.max(axis=1, keepdims=True)
-    constant = (low == high)[:, 0]
-    pinned = ((now == low) | (now == high)).mean(axis=1) > 0.5
-    if pinned.sum() > min(DEAD_ALLOWED, len(now) - 1):
-        both = "scalp channels are constant: disconnected, or pinned at the rail"
-        raise RecordingError(both if 2 * constant.sum() > pinned.sum() else "scalp channels are pinned at the rail")
-    change = np.median(np.quantile(np.abs(later - now)[~pinned], 0.5, axis=1))
-    if change > MOST_UV or np.median(np.abs(later - now)[~pinned].mean(axis=1)) < LEAST_UV:
-        size = "large" if change > MOST_UV else "small"
-        raise RecordingError(f"scale is about a thousandfold too {size}: check the header's unit")
+    change = np.abs(later - now)
+    constant = (change == 0).mean(axis=1) > 0.95
+    dead = constant | (((now == low) | (now == high)).mean(axis=1) > 0.5)
+    if dead.sum() > min(DEAD_ALLOWED, len(now) - 1):
+        either = "scalp channels are constant: disconnected, or pinned at the rail"
+        raise RecordingError(either if 2 * constant.sum() > dead.sum() else "scalp channels are pinned at the rail")
+    # Artefacts raise a mean and suppression lowers a median, so each test takes the one that cannot trip it.
+    too_large = np.median(np.sort(change[~dead])[:, PROBES // 2]) > MOST_UV
+    if too_large or np.median(change[~dead].mean(axis=1)) < LEAST_UV:
+        size = "large" if too_large else "small"
+        raise RecordingError(f"scale is a thousandfold or more too {size}: check the header's unit")
 
 
 def cleanest_start(samples: Samples, seconds: float) -> tuple[float, float]:

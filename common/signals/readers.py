@@ -1,23 +1,51 @@
 """The reader for each kind of file."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from common.errors import RecordingError
+from common.signals import binary_formats, text_formats
 from common.signals.edf import Edf
+from common.signals.mne_recording import MneRecording, Source
 from common.signals.recording import Recording
+from common.signals.scratch import NO_COMPANION, Scratch, beside
 from common.storage import files
 
-SUFFIXES = (".edf", ".bdf")
+# Each format's reader, and the endings of its companion files.
+THROUGH_MNE: dict[str, tuple[Callable[[Scratch], Source], tuple[str, ...]]] = {
+    ".vhdr": (text_formats.brainvision, (".eeg", ".dat", ".vmrk")),
+    ".set": (binary_formats.eeglab, (".fdt",)),
+    ".fif": (binary_formats.fif, ()),
+    ".eeg": (binary_formats.nihon_kohden, (".21e", ".pnt")),
+    ".lay": (text_formats.persyst, (".dat",)),
+    ".data": (text_formats.nicolet, (".head",)),
+}
+SUFFIXES = (".edf", ".bdf", *THROUGH_MNE)
+FIF_PRODUCT = re.compile(r"[-_](?:annot|ave|bem|cov|epo|eve|fwd|ica|inv|proj|sol|src|trans)\.fif$", re.IGNORECASE)
+MISSING, DENIED, UNREADABLE = "file is missing", "access is denied", "file cannot be read whole"
 # These may be mended without the file's stamp changing, so a rerun tries such files again.
-MISSING, DENIED, UNREADABLE = ACCESS_PROBLEMS = ("file is missing", "access is denied", "file cannot be read whole")
+ACCESS_PROBLEMS = (MISSING, DENIED, UNREADABLE, NO_COMPANION)
+LARGE_BYTES = 2**27
+_LARGE_AND_WHOLE = threading.Semaphore(2)  # Dozens of threads, each holding such a file, would fill disk or memory.
 
 
 @contextmanager
 def opened(url: str, size: int) -> Iterator[Recording]:
     """Whatever goes wrong with this one file, here or in the block, comes out as a RecordingError."""
+    suffix = files.suffix(url)
     try:
-        yield Edf(url, size)
+        if suffix not in THROUGH_MNE:
+            yield Edf(url, size)
+            return
+        if not size:
+            raise RecordingError("file is empty")
+        is_large = size > LARGE_BYTES and (suffix == ".set" or (suffix == ".fif" and files.is_remote(url)))
+        with _LARGE_AND_WHOLE if is_large else nullcontext(), tempfile.TemporaryDirectory() as folder:
+            read, _ = THROUGH_MNE[suffix]
+            yield MneRecording(read(Scratch(folder, files.Entry(url, size, ""))))
     except FileNotFoundError:
         raise RecordingError(MISSING) from None
     except PermissionError:
@@ -26,5 +54,26 @@ def opened(url: str, size: int) -> Iterator[Recording]:
         raise RecordingError(UNREADABLE) from None
 
 
+def companions(url: str) -> list[str]:
+    """The other files that a recording is read from, if they exist."""
+    suffix = files.suffix(url)
+    if suffix == ".fif":
+        return binary_formats.later_fif_parts(url)
+    return beside(url, *THROUGH_MNE[suffix][1]) if suffix in THROUGH_MNE else []
+
+
 def recordings_among(urls: Iterable[str]) -> list[str]:
-    return [url for url in urls if files.suffix(url) in SUFFIXES]
+    present = dict.fromkeys(urls)
+    found = [url for url in present if files.suffix(url) in SUFFIXES and not FIF_PRODUCT.search(url)]
+    parts = {part for url in found for part in companions(url)}
+
+    def has(url: str, *suffixes: str) -> bool:
+        return any(other in present for other in beside(url, *suffixes))
+
+    def is_something_else(url: str) -> bool:
+        """Anything may end in .data, and Persyst leaves a .lay beside each file of another format that it opens."""
+        if files.suffix(url) == ".lay":
+            return not has(url, ".dat") and has(url, ".edf", ".bdf", ".eeg")
+        return files.suffix(url) == ".data" and not has(url, ".head")
+
+    return [url for url in found if url not in parts and not is_something_else(url)]

@@ -1,5 +1,7 @@
 """What every reader gives, whatever the format."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -7,8 +9,14 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from common.errors import RecordingError
+
+MAX_SIGNALS = 1024
 MIN_RATE_HZ, MAX_RATE_HZ = 50, 50_000
-MAX_DURATION_S = 60 * 86_400
+MAX_DAYS = 60
+MAX_MICROVOLTS = 1e15  # Far beyond any mistaken unit, and its square still fits a float32.
+# A prefix that is no ASCII letter is a micro sign, in some encoding or mangled by one.
+UNIT = re.compile(r"(?:(?P<milli>m|milli)|(?P<nano>n|nano)|(?P<micro>u|micro|[^a-z0-9 /]+))? ?v(?:ol(?:ts?)?)?")
 
 
 @dataclass(frozen=True)
@@ -49,3 +57,41 @@ class Recording(Protocol):
     def header(self) -> Header: ...
 
     def read(self, electrodes: Sequence[str], start_s: float, stop_s: float) -> Samples: ...
+
+
+def microvolts_per(unit: str) -> float:
+    if not (found := UNIT.fullmatch(unit.strip(" []").lower())):
+        raise RecordingError("an electrode's unit is missing or is not a voltage")
+    return {"nano": 1e-3, "micro": 1.0, "milli": 1e3, None: 1e6}[found.lastgroup]
+
+
+def check_signal_count(count: float) -> None:
+    if not 1 <= count <= MAX_SIGNALS:
+        raise RecordingError(f"header claims no signals, or more than {MAX_SIGNALS:,}")
+
+
+def check_rate(rate_hz: float) -> None:
+    if not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
+        raise RecordingError(f"an electrode's rate is outside {MIN_RATE_HZ} to {MAX_RATE_HZ:,} Hz")
+
+
+def check_duration(seconds: float) -> None:
+    if seconds <= 0:
+        raise RecordingError("file has a header but no data")
+    if seconds > MAX_DAYS * 86_400:
+        raise RecordingError(f"header claims more than {MAX_DAYS} days")
+
+
+def number(text: str, name: str) -> float:
+    """A header's number, which exporters also write with a decimal comma."""
+    try:
+        if math.isfinite(value := float(text.replace(",", "."))):
+            return value
+    except ValueError:
+        pass
+    raise RecordingError(f"header's {name} is not a number")
+
+
+def patient_code(field: str) -> str:
+    """Anonymisers leave words such as X or Unknown, which would make one person of everybody."""
+    return field if any(map(str.isdigit, field)) else ""
