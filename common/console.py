@@ -3,6 +3,8 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from rich.console import Console
@@ -15,7 +17,25 @@ LOG_EVERY_SECONDS = 20
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, quiet=os.getenv("RANK", "0") != "0")
 
 
+_is_muted = ContextVar("is_muted", default=False)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """No summaries, for stages that run many times over. Progress still shows."""
+    token = _is_muted.set(True)
+    try:
+        yield
+    finally:
+        _is_muted.reset(token)
+
+
 def say(stage: str, message: str) -> None:
+    if not _is_muted.get():
+        _print(stage, message)
+
+
+def _print(stage: str, message: str) -> None:
     console.print(f"{stage:<11}", style="bold", end="")
     console.print(message)
 
@@ -38,5 +58,5 @@ def track(stage: str, items: Iterable[T], total: int, unit: str, done: int = 0) 
             yield item
             bar.advance(task)
             if not console.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
-                say(stage, f"{count:,} of {total:,} {unit}")
+                _print(stage, f"{count:,} of {total:,} {unit}")
                 logged = time.monotonic()

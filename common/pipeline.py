@@ -30,14 +30,15 @@ def finished_cohort(settings: Settings, pinned: str | None) -> Result:
     return newest_cohort(settings, pinned)
 
 
-def train(settings: Settings, inputs: Inputs) -> Result:
+def train(settings: Settings, inputs: Inputs, *, auxiliary: bool = False) -> Result:
+    """An auxiliary model serves another purpose, so it is never taken as the workspace's model."""
     result = inputs.result(settings)
     if result.is_finished():
         say("train", "already finished")
     else:
         from common.training.stage import train_model
 
-        train_model(settings, inputs)
+        train_model(settings, inputs, auxiliary=auxiliary)
     say("train", f"model: {result.file(MODEL)}")
     return result
 

@@ -31,6 +31,9 @@ Assignments = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VA
 LabelTables = Annotated[
     list[str] | None, typer.Option("--labels", metavar="FILE", help="A table of labels or reports to join. Repeatable.")
 ]
+Corrections = Annotated[
+    list[str] | None, typer.Option("--corrections", metavar="FILE", help="A filled-in review sheet. Repeatable.")
+]
 Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A model file or a workspace.")]
 Cohort = Annotated[
     str | None, typer.Option("--cohort", metavar="FINGERPRINT", help="Use this cohort instead of the newest.")
@@ -47,13 +50,15 @@ def load_settings(
     out: Workspace = None,
     preset: Preset = None,
     labels: LabelTables = None,
+    corrections: Corrections = None,
     config: Config = None,
     assignments: Assignments = None,
 ) -> "Settings":
-    from common.storage.locations import settings_from
+    from common.settings.loading import build_settings
+    from common.storage.locations import layers_from, located
 
-    given = {"archive": archive, "out": out, "preset": preset, "label.tables": labels}
-    return settings_from(config, assignments or [], {name: value for name, value in given.items() if value})
+    given = {"archive": archive, "out": out, "preset": preset, "label.tables": labels, "label.corrections": corrections}
+    return located(build_settings(*layers_from(config, assignments, given)))
 
 
 def command(function: Command) -> Command:

@@ -88,3 +88,11 @@ def trained(tmp_path_factory):
     manifest = small_archive(folder / "archive")
     autotuab("run", "--archive", manifest, "--out", folder / "workspace", *QUICK)
     return manifest, folder / "workspace"
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The synthetic archive at its default size. Tests leave it unchanged."""
+    autotuab("demo-archive", folder := tmp_path_factory.mktemp("demo"))
+    yield folder
+    shutil.rmtree(folder)

@@ -100,10 +100,10 @@ def _candidates(selection: Selection, select: Select) -> pd.DataFrame:
 
 
 def _validation(training: pd.DataFrame, select: Select) -> pd.Index:
-    if len(named := training.person[training.curated_split == "valid"]):
+    if select.valid_fold is None and len(named := training.person[training.curated_split == "valid"]):
         return pd.Index(named)
     strata = stratum(training.label, training.person)
-    return slice_of(strata, select.valid_share, select.valid_fold, "valid", select.seed)
+    return slice_of(strata, select.valid_share, select.valid_fold or 0, "valid", select.seed)
 
 
 def _counts(cohort: pd.DataFrame) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from common.archive.draws import HELD_OUT
+
 NAMES = {"accuracy": "Accuracy", "sensitivity": "Sensitivity", "specificity": "Specificity", "auc": "AUC"}
 FORMS = {"accuracy": ".1%", "sensitivity": ".1%", "specificity": ".1%", "auc": ".3f"}
 AGE_BANDS = {"under 18": 18, "18 to 39": 40, "40 to 59": 60, "60 and over": np.inf}
@@ -17,7 +19,7 @@ Floats = NDArray[np.float64]
 class Outcomes:
     """From a table with `label` and `p_abnormal`. A resample is a set of weights, so nothing is sorted twice."""
 
-    def __init__(self, table: pd.DataFrame, threshold: float) -> None:
+    def __init__(self, table: pd.DataFrame, threshold: float | pd.Series) -> None:
         self._abnormal = (table.label == "abnormal").to_numpy()
         self._cell = 2 * self._abnormal + (table.p_abnormal >= threshold).to_numpy()
         self._rank = np.unique(table.p_abnormal, return_inverse=True)[1]
@@ -37,7 +39,13 @@ class Outcomes:
             )
 
 
-def figures(table: pd.DataFrame, threshold: float) -> dict[str, Any]:
+def headline(table: pd.DataFrame) -> pd.DataFrame:
+    """What was scored of the archive's own test sets, or of the held-out one where it has none."""
+    scored = table[table.p_abnormal.notna()]
+    return own if len(own := scored[scored.test_set != HELD_OUT]) else scored
+
+
+def figures(table: pd.DataFrame, threshold: float | pd.Series) -> dict[str, Any]:
     outcomes = Outcomes(table, threshold)
     values = [None if np.isnan(value) else float(value) for value in outcomes.metrics(np.ones(len(table)))]
     counts = dict(zip(("tn", "fp", "fn", "tp"), map(int, outcomes.confusion()), strict=True))

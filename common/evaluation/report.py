@@ -31,8 +31,7 @@ def write_evaluation(
     model, everything = scores.model, scores.files(found[found.split == "test"])
     if everything.empty:
         raise InputError(f"No recording is left to test on. Left out: {tally(counted(found.reason))}.")
-    own_set = everything[everything.test_set != HELD_OUT]
-    test = own_set if len(own_set) else everything
+    test = metrics.headline(everything)
     sessions, threshold, resamples = scores.sessions(test), model.point.threshold, settings.evaluate.resamples
     figures = metrics.with_intervals(test, threshold, resamples) | {
         "subjects": test.person.nunique(),

@@ -39,6 +39,7 @@ class Scores:
         sessions = scored.agg(subject=("subject", "first"), files=("odds", "count"), odds=("odds", "mean"))
         if "label" in table:
             sessions["label"] = scored.label.min()  # Abnormal, if any file is.
+            sessions["test_set"] = scored.test_set.first()
         sessions = sessions.reset_index()
         return self._judged(sessions[["subject", *sessions.columns.drop(["subject", "odds"])]], np.log(sessions.odds))
 

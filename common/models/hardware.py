@@ -21,6 +21,10 @@ class Hardware:
         return f"{name}, {str(self.dtype).removeprefix('torch.')}"
 
     @property
+    def backend(self) -> str:
+        return "cpu:gloo,cuda:nccl" if self.is_cuda else "gloo"
+
+    @property
     def is_cuda(self) -> bool:
         return self.device.type == "cuda"
 

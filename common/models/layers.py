@@ -37,8 +37,11 @@ def convolve(
     signal: Tensor, weight: Tensor, bias: Tensor | None = None, *, stride: int = 1, dilation: int = 1
 ) -> Tensor:
     """`weight` is filters × channels × length, with or without braindecode's last axis of 1."""
-    kernel = as_image(weight.flatten(2).transpose(1, 2).to(signal.dtype).contiguous())
+    kernel = weight.flatten(2).to(signal.dtype)
     bias = None if bias is None else bias.to(signal.dtype)
+    if kernel.shape[2] == stride == 1:
+        return functional.linear(signal, kernel.flatten(1), bias)
+    kernel = as_image(kernel.transpose(1, 2).contiguous())
     return as_signal(functional.conv2d(as_image(signal), kernel, bias, (1, stride), 0, (1, dilation)))
 
 

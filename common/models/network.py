@@ -1,9 +1,12 @@
 """What every network is."""
 
+from pkgutil import resolve_name
 from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
+
+from common.settings.architectures import ARCHITECTURES
 
 
 class Network(nn.Module):
@@ -34,3 +37,8 @@ class Network(nn.Module):
         for weight in filters:
             weight.renorm_(2, 0, 2.0)
         head.renorm_(2, 0, 0.5)
+
+
+def architecture(name: str) -> type[Network]:
+    kind: type[Network] = resolve_name(ARCHITECTURES[name])
+    return kind

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from common.errors import InputError
-from common.models.architectures import architecture
-from common.models.network import Network
+from common.models.network import Network, architecture
 from common.settings.schema import Preprocess
 from common.storage.tensors import read_tensors, write_tensors
 from common.storage.workspace import fingerprint, model_file

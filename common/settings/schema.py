@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from common.settings.architectures import ARCHITECTURES
 from common.settings.cluster import Cluster
 from common.settings.section import Section
 
@@ -21,6 +22,12 @@ def _known_encoding(name: str) -> str:
         return codecs.lookup(name).name
     except LookupError:
         raise ValueError(f"{name} is not an encoding that Python knows") from None
+
+
+def _known_architecture(name: str) -> str:
+    if name not in ARCHITECTURES:
+        raise ValueError(f"choose from {', '.join(ARCHITECTURES)}")
+    return name
 
 
 class Store(Section):
@@ -98,8 +105,8 @@ class Select(Section):
     """Hold that share out even beside the archive's own test set, and report it separately."""
     valid_share: Annotated[float, Field(gt=0, le=0.5)] = 0.1
     """The share of the other subjects that validates, where the archive names none."""
-    valid_fold: Annotated[int, Field(ge=0)] = 0
-    """Which slice of that size validates."""
+    valid_fold: Annotated[int, Field(ge=0)] | None = None
+    """Which slice of that size validates. Set, it also overrides the archive's own validation subjects."""
     train_share: Annotated[float, Field(gt=0, le=1)] = 1
     """The share of training subjects to keep, for a curve of accuracy against data."""
     seed: Seed = 0
@@ -107,7 +114,7 @@ class Select(Section):
 
     @model_validator(mode="after")
     def _folds_exist(self) -> Self:
-        if max((self.test_fold + 1) * self.test_share, (self.valid_fold + 1) * self.valid_share) > 1.001:
+        if max((self.test_fold + 1) * self.test_share, ((self.valid_fold or 0) + 1) * self.valid_share) > 1.001:
             raise ValueError("a fold lies past the last subject: folds count from 0 to 1 / share - 1")
         return self
 
@@ -138,7 +145,7 @@ class Preprocess(Section):
 
 
 class Train(Section):
-    architecture: str = "deep4"
+    architecture: Annotated[str, AfterValidator(_known_architecture)] = "deep4"
     """`deep4`, `shallow` (ShallowFBCSPNet) or `tcn`."""
     dense: bool = False
     """Compute a prediction at every sample, as the paper does, instead of at every stride from a random phase."""

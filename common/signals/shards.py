@@ -18,6 +18,7 @@ from common.storage.workspace import FORMAT_VERSION, fingerprint, read_parquet, 
 COLUMNS = {
     "key": "str",
     "path": "str",
+    "minutes": "float64",
     "shard": "str",
     "shard_stamp": "str",
     "offset": "int64",
@@ -54,11 +55,11 @@ class ShardStore:
         """A cohort's used recordings, with the minutes and key of each."""
         used = cohort[cohort.split != "excluded"]
         minutes = [self.recipe.test_minutes if split == "test" else self.recipe.minutes for split in used.split]
-        keys = list(map(fingerprint, used.path, used["size"].tolist(), used.stamp, minutes))
-        return used.assign(minutes=minutes, key=pd.array(keys, "str"))
+        return used.assign(minutes=minutes, key=recording_keys)
 
-    def write(self, paths: Mapping[str, str], outcomes: Mapping[str, Signal | str]) -> None:
+    def write(self, recordings: pd.DataFrame, results: Sequence[Signal | str]) -> None:
         """A shard's name follows from its keys, so two pods with the same work write the same files."""
+        outcomes = dict(zip(recordings.key, results, strict=True))
         shard = f"shard-{fingerprint(sorted(outcomes))}"
         signals = {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, Signal)}
         metadata = {"format_version": str(FORMAT_VERSION)}
@@ -81,7 +82,8 @@ class ShardStore:
             }
 
         shared = {"shard": shard, "shard_stamp": written and written.stamp}
-        rows = [{"key": key, "path": paths[key], **shared, **row(key, outcome)} for key, outcome in outcomes.items()]
+        named = recordings[["key", "path", "minutes"]].to_dict("records")
+        rows = [each | shared | row(each["key"], outcomes[each["key"]]) for each in named]
         write_parquet(self.table_url(shard), _table(rows))  # Last: a shard without its table does not count.
 
     def contents(self) -> pd.DataFrame:
@@ -121,6 +123,11 @@ class ShardStore:
 
     def discard(self, shard: str) -> None:
         files.remove(self.table_url(shard))
+
+
+def recording_keys(recordings: pd.DataFrame) -> pd.Series:
+    parts = (recordings[name].tolist() for name in ("path", "size", "stamp", "minutes"))
+    return pd.Series(list(map(fingerprint, *parts)), recordings.index, "str")
 
 
 def _table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:

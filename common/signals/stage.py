@@ -26,9 +26,12 @@ def store_for(settings: Settings, cohort: Result) -> ShardStore:
     return ShardStore(settings.out, recipe)
 
 
+def seconds_used(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
+    return (wanted.duration_s - store.recipe.skip_seconds).clip(upper=60 * wanted.minutes)
+
+
 def shard_bytes(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
-    seconds = (wanted.duration_s - store.recipe.skip_seconds).clip(upper=60 * wanted.minutes)
-    return store.bytes_of(seconds * store.recipe.rate_hz)
+    return store.bytes_of(seconds_used(store, wanted) * store.recipe.rate_hz)
 
 
 def threads_for(paths: pd.Series) -> int:
@@ -61,7 +64,7 @@ def preprocess_cohort(settings: Settings, cohort: Result, part: int = 0, parts: 
         _write_shards(store, todo)
         contents = store.contents()
 
-    held = wanted.merge(contents.drop(columns="path"), on="key")
+    held = wanted.merge(contents.drop(columns=["path", "minutes"]), on="key")
     if len(held) < len(wanted):
         waiting = len(wanted) - len(held)
         say("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
@@ -93,10 +96,9 @@ def _write_shards(store: ShardStore, todo: pd.DataFrame) -> None:
     outcomes = in_threads(work, todo.itertuples(), threads_for(todo.path))
     outcomes = track("preprocess", outcomes, len(todo), "recordings")
 
-    def batches() -> Iterator[tuple[dict[str, str], dict[str, Signal | str]]]:
+    def batches() -> Iterator[tuple[pd.DataFrame, list[Signal | str]]]:
         for _, batch in todo.groupby("batch"):
-            keys = batch.key.tolist()
-            yield dict(zip(keys, batch.path, strict=True)), dict(zip(keys, islice(outcomes, len(keys)), strict=True))
+            yield batch, list(islice(outcomes, len(batch)))
         next(outcomes, None)  # Lets the progress bar close.
 
     # Shards are written while the next ones are computed.
@@ -108,7 +110,7 @@ def preprocessed(settings: Settings, cohort: Result) -> tuple[ShardStore, pd.Dat
     """Each used recording of a cohort, with its place in a shard or the problem that its samples showed."""
     store = store_for(settings, cohort)
     wanted = store.wanted(cohort.table("cohort"))
-    held = wanted.merge(store.contents().drop(columns="path"), on="key")
+    held = wanted.merge(store.contents().drop(columns=["path", "minutes"]), on="key")
     if len(held) < len(wanted):
         raise InputError(
             f"{len(wanted) - len(held):,} of {len(wanted):,} recordings are not in shards. "

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from common.errors import InputError
-from common.settings.loading import Layer, build_settings, changed, parse_assignment, parse_yaml
+from common.settings.loading import Layer, changed, parse_assignment, parse_yaml
 from common.settings.schema import Settings
 from common.storage import files, s3
 from common.storage.text import read_text
@@ -16,8 +16,9 @@ def read_yaml(location: str) -> Layer:
     return parse_yaml(read_text(files.normalise(location), MAX_CONFIG_BYTES), location)
 
 
-def settings_from(config: str | None, assignments: Sequence[str], options: Layer) -> Settings:
-    return located(build_settings(read_yaml(config) if config else {}, *map(parse_assignment, assignments), options))
+def layers_from(config: str | None, assignments: Sequence[str] | None, options: Layer) -> list[Layer]:
+    given = {name: value for name, value in options.items() if value}
+    return [read_yaml(config) if config else {}, *map(parse_assignment, assignments or ()), given]
 
 
 def located(settings: Settings) -> Settings:

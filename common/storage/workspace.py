@@ -13,8 +13,6 @@ from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from common.errors import InputError
 from common.parallel import in_threads
@@ -45,12 +43,18 @@ def check_version(found: object, url: str) -> None:
 
 
 def read_parquet(url: str) -> pd.DataFrame:
-    table = pq.read_table(pa.BufferReader(files.read(url)))
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pq.read_table(pa.BufferReader(files.read(url)), page_checksum_verification=True)
     check_version(table.schema.metadata[b"format_version"].decode(), url)
     return table.to_pandas()
 
 
 def write_parquet(url: str, frame: pd.DataFrame) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     table = pa.Table.from_pandas(frame, preserve_index=False)
     table = table.replace_schema_metadata({**table.schema.metadata, "format_version": str(FORMAT_VERSION)})
     pq.write_table(table, buffer := io.BytesIO(), write_page_checksum=True)

@@ -17,7 +17,9 @@ def write_curves(folder: str, curves: Sequence[Mapping[str, float]]) -> None:
         writer = RecordWriter(events.name)
         writer.write(Event(file_version="brain.Event:2").SerializeToString())
         for epoch in curves:
-            values = [Summary.Value(tag=k, simple_value=v) for k, v in epoch.items() if k not in ("epoch", "time")]
+            values = [
+                Summary.Value(tag=k, simple_value=v) for k, v in epoch.items() if k not in ("epoch", "steps", "time")
+            ]
             event = Event(wall_time=epoch["time"], step=int(epoch["epoch"]), summary=Summary(value=values))
             writer.write(event.SerializeToString())
         writer.close()

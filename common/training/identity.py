@@ -24,6 +24,11 @@ class Inputs:
             settings.out, "train", fingerprint(settings.affecting("train"), self.cohort.fingerprint, samples, start)
         )
 
+    def weights(self, settings: Settings) -> str:
+        """Equal for settings that differ only in the operating point, which needs no new training."""
+        neutral = settings.train.model_copy(update={"threshold": "half", "target": 1.0, "calibrate": False})
+        return self.result(settings.model_copy(update={"train": neutral})).fingerprint
+
 
 def training_inputs(settings: Settings, cohort: Result) -> Inputs:
     return Inputs(cohort, *preprocessed(settings, cohort))

@@ -14,6 +14,7 @@ from torch import Tensor
 from common.console import say, track
 from common.errors import InputError, PassingError
 from common.models.hardware import Hardware
+from common.models.layers import BatchNorm
 from common.models.network import Network
 from common.models.scoring import predictions
 from common.settings.schema import Settings
@@ -25,6 +26,7 @@ from common.training.ranks import Ranks
 from common.training.step import CapturedStep, Step, new_optimiser
 
 PAPER_LEARNING_RATE = 1e-3
+SETTLING_BATCHES = 16
 
 
 def learning_rate(settings: Settings, network: type[Network]) -> float:
@@ -73,7 +75,24 @@ class Trainer:
                 if self.position.loss_to_reach is None:
                     self._return_to_best()
                 self._phase(["train", "valid"])
+            else:
+                self._settle_statistics()
         return self.position.curves
+
+    @torch.no_grad()
+    def _settle_statistics(self) -> None:
+        """Measures the batch norms' statistics again without dropout, whose noise scoring will not have."""
+        own, batch = self.part.own[self.part.own.split == "train"], self.train.batch_size
+        rng = np.random.default_rng([self.train.seed, self.ranks.own])
+        drawn = draw_crops(own, self.geometry, SETTLING_BATCHES * batch, rng, bag=1, tiled=False)
+        norms = [layer.train() for layer in self.network.eval().modules() if isinstance(layer, BatchNorm)]
+        for count, crops in enumerate(
+            torch.from_numpy(drawn).to(self.crops.plan_device).split(batch) if norms else (), 1
+        ):
+            for norm in norms:
+                norm.momentum = 1 / count
+            self.network(self.crops.cut(crops), self.network.widest_stride)
+        self.ranks.average_statistics(self.network)
 
     def _return_to_best(self) -> None:
         """Then all the data trains, until validation does as well as training did or the epochs have doubled."""
@@ -147,7 +166,7 @@ class Trainer:
     def _record_epoch(self, steps: int, started: float) -> None:
         position = self.position
         crops_per_second = steps * self.bags * self.train.session_bag / (time.monotonic() - started)
-        record = {"epoch": position.epoch + 1, "train_loss": position.loss_sum / steps}
+        record = {"epoch": position.epoch + 1, "steps": steps, "train_loss": position.loss_sum / steps}
         self.ranks.average_statistics(self.network)
         if len(valid := self.scores("valid", self.network.widest_stride)):
             wrong = (valid.log_p_abnormal > valid.log_p_normal) != (valid.label == "abnormal")

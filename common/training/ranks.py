@@ -1,6 +1,7 @@
 """Several processes that train one network, as `torchrun` starts them. One process is the case of one rank."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,10 +50,10 @@ class Ranks:
         for layer in network.modules():
             if isinstance(layer, BatchNorm):
                 layer.across_ranks = crops_per_rank < SMALLEST_BATCH_NORM
-        return DistributedDataParallel(network, broadcast_buffers=False)
+        return DistributedDataParallel(network)
 
     def average_statistics(self, network: nn.Module) -> None:
-        """Each rank's batch norms have seen only its own recordings."""
+        """DDP evens the batch norms out before a step, so after the last one they differ."""
         for buffer in network.buffers():
             if self.count > 1 and buffer.is_floating_point():
                 distributed.all_reduce(buffer)
@@ -65,11 +66,16 @@ def joined(hardware: Hardware) -> Iterator[Ranks]:
         yield Ranks()
         return
     try:
-        distributed.init_process_group("cpu:gloo,cuda:nccl" if hardware.is_cuda else "gloo")
+        distributed.init_process_group(hardware.backend)
         yield Ranks(distributed.get_rank(), distributed.get_world_size())
-        distributed.destroy_process_group()
     except RuntimeError as error:
         # gloo reports a lost peer as a plain RuntimeError.
         if isinstance(error, distributed.DistError) or "gloo" in str(error):
             raise PassingError("Another rank has gone. Run again: training resumes from its checkpoint.") from None
         raise
+    finally:
+        if distributed.is_initialized():
+            time.sleep(
+                0.2
+            )  # gloo's threads need the GIL to let go of their last tensors, and abort if Python is ending.
+            distributed.destroy_process_group()

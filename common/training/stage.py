@@ -7,15 +7,15 @@ import torch
 
 from common.console import say, say_reasons
 from common.errors import InputError
-from common.models.architectures import architecture
 from common.models.hardware import Hardware, hardware_for
+from common.models.network import architecture
 from common.models.saved import Model, OperatingPoint, Seen, load_model
 from common.settings.loading import changed
 from common.settings.schema import Settings
 from common.signals.mapping import mapped_signals
 from common.signals.shards import ShardStore
 from common.storage import files
-from common.storage.workspace import MODEL, Result, counted
+from common.storage.workspace import MODEL, Result, counted, newest
 from common.training.curves import read_curves, write_curves
 from common.training.data import finally_used, part_of
 from common.training.identity import Inputs
@@ -34,11 +34,11 @@ class Trained:
     curves: list[dict[str, float]]
 
 
-def train_model(settings: Settings, inputs: Inputs) -> None:
+def train_model(settings: Settings, inputs: Inputs, *, auxiliary: bool) -> None:
     hardware = hardware_for(settings.compute)
     with joined(hardware) as ranks:
         say("train", f"on {hardware}" + (f", {ranks.count} ranks" if ranks.count > 1 else ""))
-        Training(inputs, hardware, ranks).result(settings, auxiliary=False)
+        Training(inputs, hardware, ranks).result(settings, auxiliary=auxiliary)
 
 
 @dataclass(frozen=True)
@@ -56,21 +56,22 @@ class Training:
         base = load_model(settings.train.start_from) if settings.train.start_from else None
         if base:
             used = _without_subjects_of(base, used, settings, self.inputs.store)
-        trained = self._ensemble(settings) if settings.train.ensemble > 1 else self._one(settings, used, base, result)
+        members = self._members(settings)
+        trained = _combined(members) if members else self._one(settings, used, base, result)
         if self.ranks.leads:
             self._write(result, settings, used, trained, auxiliary=auxiliary)
         self.ranks.any(True)
         return result
 
-    def _ensemble(self, settings: Settings) -> Trained:
-        seeds = range(settings.train.seed, settings.train.seed + settings.train.ensemble)
-        members = [
-            self.result(changed(settings, {"train": {"ensemble": 1, "seed": seed}}), auxiliary=True) for seed in seeds
-        ]
-        models = [load_model(member.url) for member in members]
-        validation = pd.concat([member.table("validation") for member in members]).groupby("path").log_odds.mean()
-        model = replace(models[0], networks=[network for each in models for network in each.networks])
-        return Trained(model, validation.reset_index(), read_curves(members[0].url))
+    def _members(self, settings: Settings) -> list[Result]:
+        """The finished results whose networks this one is made of, if it need not train its own."""
+        if (size := settings.train.ensemble) > 1:
+            seeds = range(size * settings.train.seed, size * (settings.train.seed + 1))
+            alone = [changed(settings, {"train": {"ensemble": 1, "seed": seed}}) for seed in seeds]
+            return [self.result(member, auxiliary=True) for member in alone]
+        weights = self.inputs.weights(settings)
+        twin = newest(settings.out, "train", lambda result: result.counts["weights"] == weights)
+        return list(filter(None, self.ranks.gathered(twin)[:1]))
 
     def _one(self, settings: Settings, used: pd.DataFrame, base: Model | None, result: Result) -> Trained:
         store, kind = self.inputs.store, architecture(settings.train.architecture)
@@ -110,6 +111,7 @@ class Training:
             "hardware": str(self.hardware),
             "ranks": self.ranks.count,
             "auxiliary": auxiliary,
+            "weights": self.inputs.weights(settings),
         }
         result.finish(settings.affecting("train"), [self.inputs.cohort], counts)
         files.remove(result.file("checkpoint.safetensors"))
@@ -117,6 +119,13 @@ class Training:
         speed = pd.Series([epoch["crops_per_second"] for epoch in trained.curves]).median()
         say("train", f"{len(trained.curves)} epochs at {speed:,.0f} crops a second")
         say("train", f"threshold {point.threshold:.3g}: {point.reason}")
+
+
+def _combined(members: list[Result]) -> Trained:
+    models = [load_model(member.url) for member in members]
+    validation = pd.concat([member.table("validation") for member in members]).groupby("path").log_odds.mean()
+    model = replace(models[0], networks=[network for each in models for network in each.networks])
+    return Trained(model, validation.reset_index(), read_curves(members[0].url))
 
 
 def _without_subjects_of(base: Model, used: pd.DataFrame, settings: Settings, store: ShardStore) -> pd.DataFrame:

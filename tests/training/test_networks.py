@@ -4,11 +4,12 @@ import torch
 from support import shared
 from torch.nn import functional
 
-from common.models.architectures import ARCHITECTURES
 from common.models.deep4 import Deep4
 from common.models.hardware import Hardware
 from common.models.layers import BatchNorm, drop_half, max_of_three
+from common.models.network import architecture
 from common.models.scoring import predictions
+from common.settings.architectures import ARCHITECTURES
 
 
 def test_deep4_equals_the_original_network():
@@ -20,7 +21,7 @@ def test_deep4_equals_the_original_network():
     assert sum(weight.numel() for weight in network.parameters()) == 277_052
 
 
-@pytest.mark.parametrize("kind", ARCHITECTURES.values())
+@pytest.mark.parametrize("kind", list(map(architecture, ARCHITECTURES)))
 def test_every_stride_gives_a_subset_of_the_dense_predictions(kind):
     torch.manual_seed(0)
     network, crops = kind(5).eval(), torch.randn(2, 1500, 5)
@@ -30,7 +31,7 @@ def test_every_stride_gives_a_subset_of_the_dense_predictions(kind):
         torch.testing.assert_close(network(crops, stride), dense[:, ::stride], atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize("kind", ARCHITECTURES.values())
+@pytest.mark.parametrize("kind", list(map(architecture, ARCHITECTURES)))
 def test_recordings_scored_together_score_as_they_do_alone(kind):
     torch.manual_seed(0)
     network, signals = kind(3).eval(), [torch.randn(length, 3) for length in (1000, 70_001, 2345, 8192)]
