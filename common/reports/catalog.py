@@ -1,46 +1,28 @@
 """From every opinion on a session to its label."""
 
-from collections import defaultdict
-from itertools import count
-
 import numpy as np
 import pandas as pd
 
 from common.archive.draws import HELD_OUT, slice_of, stratum
-from common.reports.reading import SESSION, read_reports, words_of
+from common.reports.reading import SESSION
 from common.reports.teaching import confident
-from common.settings.schema import Label, Select, Settings
+from common.settings.schema import Label, Select
 from common.storage import files
 
 
-def sessions_of(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, dict[str, int]]:
-    """A row a session, with its report as rule verdicts and numbered `words`, and the words' numbers."""
+def sessions_of(recordings: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
     grouped = recordings.groupby(SESSION)
     sessions = grouped[["subject", "table_p", "table_rule", "review_label"]].first()
     sessions["audited"] = grouped.audited.any()
     for column in ("curated_label", "table_label"):  # A session whose files differ has no one label.
         sessions[column] = grouped[column].first().where(grouped[column].nunique() == 1)
 
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    rows = [
-        (
-            *session,
-            reading.paper if settings.label.rules == "paper" else reading.careful.label,
-            reading.careful.label,
-            reading.careful.doubt,
-            reading.problem,
-            np.fromiter(map(numbers.__getitem__, words_of(reading.text)), np.int32) if reading.text else None,
-        )
-        for session, reading in read_reports(recordings, settings)
-    ]
-    verdicts = [*SESSION, "rule_label", "clear_verdict", "doubt", "problem"]
-    read = pd.DataFrame(rows, columns=[*verdicts, "words"]).astype(dict.fromkeys(verdicts, "str"))
-    sessions = sessions.reset_index().merge(read.assign(has_report=True), how="left", on=SESSION)
+    sessions = sessions.reset_index().merge(verdicts, how="left", on=SESSION)
     return sessions.assign(
-        has_report=sessions.has_report.notna(),
-        clear_verdict=sessions.clear_verdict.mask(sessions.clear_verdict == "unknown"),
+        has_report=sessions.stamp.notna(),
+        has_text=sessions.has_text.eq(True),
         rule_label=sessions.rule_label.fillna(sessions.table_rule).fillna("unknown"),
-    ), dict(numbers)
+    )
 
 
 def choose_test_sets(recordings: pd.DataFrame, sessions: pd.DataFrame, select: Select) -> pd.Series:

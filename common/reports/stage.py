@@ -8,12 +8,13 @@ from common.agreement.kappa import label_agreement
 from common.console import say, tally
 from common.reports import catalog
 from common.reports.imports import with_corrections, with_tables
+from common.reports.library import KEPT, Library
 from common.reports.reading import SESSION
 from common.reports.teaching import confident, probabilities
 from common.settings.schema import Settings
 from common.storage import files
 from common.storage.tables import write_csv
-from common.storage.workspace import Result, check_bad_share, counted, fingerprint
+from common.storage.workspace import Result, check_bad_share, counted, fingerprint, newest
 
 CATALOG = [
     *("subject", "session", "rule_label", "p_abnormal", "label", "source"),
@@ -43,16 +44,17 @@ def joined_recordings(settings: Settings, index: Result) -> tuple[pd.DataFrame, 
 
 def _write_catalog(settings: Settings, index: Result, result: Result) -> dict[str, Any]:
     recordings, tables = joined_recordings(settings, index)
-    sessions, numbers = catalog.sessions_of(recordings, settings)
+    own, library = settings.affecting("label").items(), Library(recordings, settings)
+    previous = newest(settings.out, "label", lambda each: own <= each.record["settings"].items())
+    sessions = catalog.sessions_of(recordings, library.verdicts(previous))
     if (problems := sessions.problem[sessions.has_report]).notna().any():
         write_csv(unread := result.file("unread-reports.csv"), sessions[[*CATALOG[:2], "problem"]].dropna())
         check_bad_share("label", problems, settings.max_bad_share, unread)
     sessions["test_set"] = sessions.person.map(catalog.choose_test_sets(recordings, sessions, settings.select)).astype(
         "str"
     )
-    sessions["p_abnormal"], cnn = probabilities(
-        sessions, numbers, settings.label, result.file("text-model.safetensors")
-    )
+    sessions["p_abnormal"], cnn = probabilities(sessions[sessions.has_text], library, settings.label, result, previous)
+    result.write_table("readings", sessions.loc[sessions.has_report, KEPT])
     sessions = catalog.with_report_labels(sessions, settings.label, has_cnn=sessions.p_abnormal.notna().any())
 
     of_session = sessions[[*SESSION, "report_label", "report_source", "clear_verdict", "test_set"]]

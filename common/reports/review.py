@@ -1,0 +1,101 @@
+"""The spreadsheet for a clinician: the one output that holds report text."""
+
+import io
+
+import pandas as pd
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Alignment, Font
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from common.archive.draws import lots
+from common.console import say, tally
+from common.errors import InputError
+from common.reports.reading import SESSION, read_reports
+from common.reports.stage import joined_recordings
+from common.settings.schema import Settings
+from common.storage import files
+from common.storage.tables import write_csv
+from common.storage.workspace import Result, counted
+
+AUDIT = "audit"
+QUOTED_CHARACTERS = 1500
+WIDTHS = {"subject": 14, "session": 28, "why": 28, "conclusion": 70, "phrase": 36, "label": 11, "verdict": 11}
+WIDTHS |= {"rule_label": 11, "p_abnormal": 12, "curated_label": 14, "p_signal": 10}
+
+
+def write_review(settings: Settings, labelled: Result, p_signal: pd.Series, url: str, size: int, audit: int) -> None:
+    """`p_signal` is the signal model's out-of-fold probability, by person and session, where there is one."""
+    catalog = labelled.table("catalog")
+    catalog = catalog.assign(p_signal=p_signal.reindex(pd.MultiIndex.from_frame(catalog[SESSION])).to_numpy())
+    recordings, _ = joined_recordings(settings, labelled.input("index"))
+    with_report = pd.MultiIndex.from_frame(labelled.table("readings")[SESSION])
+    catalog["has_report"] = pd.MultiIndex.from_frame(catalog[SESSION]).isin(with_report)
+    sheet = _chosen(catalog[catalog.review_label.isna()], size, audit)
+    if sheet.empty:
+        raise InputError("There is nothing to review: no session that is still unreviewed has a report or its label.")
+
+    readings = dict(read_reports(recordings.merge(sheet[SESSION]), settings))
+    found = [readings.get(session) for session in zip(sheet.person, sheet.session, strict=True)]
+    sheet = sheet.assign(
+        conclusion=[each and (each.conclusion[:QUOTED_CHARACTERS] or each.text[-QUOTED_CHARACTERS:]) for each in found],
+        phrase=[each and each.careful.phrase[:QUOTED_CHARACTERS] for each in found],
+        verdict=None,
+    )[list(WIDTHS)].round(4)
+    if files.suffix(url) == ".csv":
+        write_csv(url, sheet)
+    else:
+        files.write(url, _workbook(sheet))
+    say("review", tally(counted(sheet.why)))
+    say("review", f"{url} holds report text: treat it as patient data")
+    say("review", "fill in its verdict column, then pass it to later commands with --corrections")
+
+
+def _chosen(catalog: pd.DataFrame, size: int, audit: int) -> pd.DataFrame:
+    catalog = catalog.assign(lot=lots(zip(catalog.person, catalog.session, strict=True), AUDIT)).sort_values("lot")
+    labelled = catalog.report_label != "unknown"
+    rule_against_cnn = ((catalog.rule_label == "normal") & (catalog.p_abnormal > 0.5)) | (
+        (catalog.rule_label == "abnormal") & (catalog.p_abnormal < 0.5)
+    )
+    signal_against = (catalog.p_signal - (catalog.report_label == "abnormal")).abs().where(labelled)
+    suspicions = {  # Most pressing first.
+        "rules and CNN disagree": rule_against_cnn,
+        "curated label and report disagree": labelled
+        & catalog.curated_label.notna()
+        & (catalog.curated_label != catalog.report_label),
+        "signal model disagrees with the report": signal_against > 0.5,
+        "unknown": catalog.has_report & (catalog.label == "unknown"),
+    }
+    why, turn = pd.Series(None, catalog.index, "str"), pd.Series(0.0, catalog.index)
+    for number, (reason, which) in enumerate(suspicions.items()):
+        ranked = signal_against[which & why.isna()].sort_values(ascending=False, kind="stable").index
+        # The kinds take turns, so that thousands of one kind do not crowd out the rest.
+        why[ranked], turn[ranked] = reason, [place + number / len(suspicions) for place in range(len(ranked))]
+    why = why.mask(why == "unknown", "unknown: " + catalog.doubt.fillna(catalog.problem).fillna("no clear verdict"))
+    why = why[turn[why.notna()].nsmallest(size).index].sort_values(kind="stable")
+    # The audit is drawn from all report labels, suspect or not: only then does it estimate their accuracy.
+    audited = catalog.index[labelled][:audit]
+    why = why.reindex(why.index.union(audited, sort=False))
+    why[audited] = (why[audited] + f"; {AUDIT}").fillna(AUDIT)
+    return catalog.loc[why.index].assign(why=why)
+
+
+def _workbook(sheet: pd.DataFrame) -> bytes:
+    book = Workbook()
+    page = book.worksheets[0]
+    page.title, page.freeze_panes = "Review", "C2"
+    for row in [sheet.columns, *sheet.astype(object).where(sheet.notna(), None).itertuples(index=False)]:
+        page.append([ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell for cell in row])
+    for column, (name, width) in zip(page.columns, WIDTHS.items(), strict=True):
+        letter = column[0].column_letter
+        page.column_dimensions[letter].width, column[0].font = width, Font(bold=True)
+        for cell in column:
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            if isinstance(cell.value, str):
+                cell.data_type, cell.number_format = "s", "@"  # Or text that starts with = would be a formula.
+        if name == "verdict":
+            page.add_data_validation(
+                DataValidation("list", '"normal,abnormal,unknown"', sqref=f"{letter}2:{letter}{len(column)}")
+            )
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
