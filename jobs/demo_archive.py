@@ -9,6 +9,7 @@ from jobs.options import command
 def demo_archive(
     folder: Annotated[str, typer.Argument(metavar="DIR", help="A folder or s3:// prefix.")],
     subjects: Annotated[int, typer.Option(min=12, max=20_000, help="How many people it holds.")] = 120,
+    least_files: Annotated[int, typer.Option(min=1, max=20, help="Files a session: more bring more label noise.")] = 1,
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another archive.")] = 0,
 ) -> None:
     """Write a synthetic TUEG and TUAB to try the pipeline on."""
@@ -23,5 +24,7 @@ def demo_archive(
         raise InputError(
             f"{root} already holds files, and synthetic ones must not mix with them. Give an empty folder."
         )
-    counts = write_archive(lambda path, data: files.write(f"{root}/{path}", data), subjects=subjects, seed=seed)
+    counts = write_archive(
+        lambda path, data: files.write(f"{root}/{path}", data), subjects=subjects, seed=seed, least_files=least_files
+    )
     say("demo", f"{tally(counts)} in {root}. All are synthetic, so figures from them are not clinical results.")

@@ -41,7 +41,7 @@ class Folder:
     damage: Callable[[bytes], bytes] | None = None  # befalls the first recording
 
 
-def write_archive(write: Write, *, subjects: int = 120, seed: int = 0) -> dict[str, int]:
+def write_archive(write: Write, *, subjects: int = 120, seed: int = 0, least_files: int = 1) -> dict[str, int]:
     """Write the archive through the thread-safe `write(relative_path, data)`.
 
     In the counts returned, recordings include the broken files, and a TUAB copy is not counted again.
@@ -49,7 +49,7 @@ def write_archive(write: Write, *, subjects: int = 120, seed: int = 0) -> dict[s
     if subjects < FEWEST_SUBJECTS:
         raise ValueError(f"the demo archive needs at least {FEWEST_SUBJECTS} subjects, not {subjects}")
     rng = np.random.default_rng(seed)
-    folders = _plan_folders(rng, plan_sessions(rng, subjects))
+    folders = _plan_folders(rng, plan_sessions(rng, subjects), least_files)
     truth = io.StringIO()
     table = csv.writer(truth, lineterminator="\n")
     table.writerow(["path", "subject", "session_label", "shows_findings", "broken"])
@@ -67,14 +67,14 @@ def write_archive(write: Write, *, subjects: int = 120, seed: int = 0) -> dict[s
     }
 
 
-def _plan_folders(rng: Generator, sessions: list[Session]) -> list[Folder]:
+def _plan_folders(rng: Generator, sessions: list[Session], least_files: int) -> list[Folder]:
     conclusions = {
         label: deal(rng, PLAIN[label] | AWKWARD[label], sum(session.label == label for session in sessions))
         for label in PLAIN
     }
     folders = []
     for session, files in zip(sessions, deal(rng, {1: 87, 2: 11, 3: 2}, len(sessions)), strict=True):
-        durations = np.minimum(125 + rng.exponential(5, files), 170).astype(int)
+        durations = np.minimum(125 + rng.exponential(5, max(files, least_files)), 170).astype(int)
         folders.append(Folder(session, conclusions[session.label].pop(), tuple(durations.tolist())))
 
     # Faults go to fixed numbers of folders, so that a small archive has them all.

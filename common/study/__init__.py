@@ -1,0 +1,1 @@
+"""Several configurations × seeds, and the tables that compare them."""
