@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCH := build/bench-venv
 MINIO := build/minio/bin/minio
+WITH_MINIO := PATH="$(abspath $(dir $(MINIO))):$$PATH"
 
-.PHONY: install demo test lint bench lock
+.PHONY: install demo test lint docs bench bench-full lock
 
 install: .venv/installed
 
@@ -27,9 +29,25 @@ lint: install
 	$(BIN)/lint-imports --no-logo
 
 test: lint $(MINIO)
-	PATH="$(abspath $(dir $(MINIO))):$$PATH" $(BIN)/pytest
+	$(WITH_MINIO) $(BIN)/pytest
+
+docs: install
+	$(BIN)/python -m common.settings.reference > docs/settings.md
+
+bench: $(BENCH)/installed
+	$(BENCH)/bin/python benchmarks/ratios.py
+
+bench-full: install $(MINIO)
+	$(WITH_MINIO) $(BIN)/python benchmarks/full.py
+
+$(BENCH)/installed: pyproject.toml requirements.lock benchmarks/requirements.txt
+	$(PYTHON) -m venv $(BENCH)
+	$(BENCH)/bin/pip install --quiet --constraint requirements.lock --editable . --requirement benchmarks/requirements.txt
+	touch $@
 
 $(MINIO):
 	@if command -v micromamba >/dev/null; \
 	then micromamba create --yes --quiet --prefix "$(abspath build/minio)" --channel conda-forge minio-server; \
 	else echo "micromamba is not installed: the S3 tests run only if minio is on PATH."; fi
+
+-include k8s/deploy.mk

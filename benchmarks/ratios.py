@@ -1,0 +1,144 @@
+"""`make bench`: our commands' own loops against their peers, in one run on the same cores."""
+
+import json
+import platform
+import re
+import shutil
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import peers
+from recordings import write_manifest
+
+from common import pipeline
+from common.console import console
+from common.parallel import cores
+from common.settings.loading import build_settings, changed
+from common.signals.stage import preprocess_cohort
+from common.training.curves import read_curves
+from common.training.identity import training_inputs
+
+DISTINCT = 24
+GOALS = {
+    "train_vs_dense": 100,
+    "train_vs_strided": 10,
+    "score_vs_dense": 20,
+    "preprocess_vs_paper": 20,
+    "preprocess_vs_mne": 3,
+}
+
+
+def prepared(folder, count, **changes):
+    manifest = write_manifest(folder / "archive", count, DISTINCT)
+    settings = build_settings({"archive": [str(manifest)], "out": tempfile.mkdtemp(dir=folder)}, changes)
+    return settings, pipeline.select(settings)
+
+
+def our_preprocessing(folder, count, minutes):
+    """Files a second for the whole stage, shards written."""
+    settings, cohort = prepared(folder, count, preset="tuab", preprocess={"minutes": minutes, "test_minutes": minutes})
+    speeds = []
+    for _ in range(3):
+        started = time.perf_counter()
+        preprocess_cohort(settings, cohort)
+        speeds.append(count / (time.perf_counter() - started))
+        shutil.rmtree(f"{settings.out}/preprocess")
+    return median(speeds)
+
+
+def our_training(settings, inputs, **train):
+    """Minutes of EEG a second from the first epoch's end to the last's: batches, validation and checkpoints too."""
+    from common.models.deep4 import Deep4
+    from common.training.crops import Geometry
+
+    settings = changed(settings, {"train": {"min_steps": 0} | train})
+    result = pipeline.train(settings, inputs)
+    geometry = Geometry(6000, Deep4.receptive_field, 1 if settings.train.dense else Deep4.widest_stride)
+    steps = -(-geometry.tiles(inputs.held.samples[inputs.held.split == "train"]).sum() // 64)
+    first, *later = read_curves(result.url)
+    return len(later) * steps * 64 * geometry.span / 6000 / (later[-1]["time"] - first["time"]), result
+
+
+def our_scoring(settings, inputs, trained):
+    """Minutes of EEG a second, and the furthest that a probability lies from the dense float32 one."""
+    import torch
+
+    from common.evaluation.scores import score_signals
+    from common.models.hardware import Hardware, hardware_for
+    from common.models.saved import load_model
+    from common.models.scoring import log_odds, predictions
+    from common.signals.mapping import mapped_signals
+
+    model, hardware = load_model(trained.url), hardware_for(settings.compute)
+    signals = mapped_signals("bench", inputs.store, inputs.held) * 5
+    score_signals(model, range(2), signals[:2], hardware)
+    started = time.perf_counter()
+    scores = score_signals(model, range(len(signals)), signals, hardware)
+    speed = sum(map(len, signals)) / 6000 / (time.perf_counter() - started)
+    dense = [
+        log_odds(each).mean()
+        for each in predictions(model.networks, signals[:6], 1, Hardware(hardware.device, torch.float32))
+    ]
+    return speed, float(np.abs(model.point.probability(dense) - model.point.probability(scores.log_odds[:6])).max())
+
+
+def processor():
+    found = re.search(r"model name\s*: (.*)", info.read_text()) if (info := Path("/proc/cpuinfo")).exists() else None
+    return f"{found[1] if found else platform.processor()}, {cores()} cores"
+
+
+def measure(folder):
+    speeds = {}
+    write_manifest(folder / "archive", DISTINCT, DISTINCT)
+    paths = [str(folder / "archive" / f"{number}.edf") for number in range(DISTINCT)]
+    for minutes, count in ((1, 960), (20, 96)):
+        speeds[f"preprocess_{minutes}_ours"] = our_preprocessing(folder, count, minutes)
+        speeds[f"preprocess_{minutes}_paper"] = peers.preprocessing(peers.paper_way, paths, minutes, cores())
+    speeds["preprocess_20_mne"] = peers.preprocessing(peers.mne_at_its_best, 2 * paths, 20, cores())
+
+    settings, cohort = prepared(folder, DISTINCT, compute={"device": "cpu"})
+    preprocess_cohort(settings, cohort)
+    inputs = training_inputs(settings, cohort)
+    speeds["train_strided_ours"], trained = our_training(settings, inputs, epochs=40)
+    speeds["train_strided_braindecode"], strided = peers.in_own_process(peers.braindecode_training, dense=False)
+    speeds["train_dense_braindecode"], dense = peers.in_own_process(peers.braindecode_training, dense=True)
+    speeds["score_ours"], distance = our_scoring(settings, inputs, trained)
+    speeds["score_dense_braindecode"] = peers.in_own_process(peers.braindecode_scoring)
+    speeds["train_dense_ours"], _ = our_training(settings, inputs, epochs=2, dense=True)
+
+    ratios = {
+        "train_vs_dense": speeds["train_strided_ours"] / speeds["train_dense_braindecode"],
+        "train_vs_strided": speeds["train_strided_ours"] / speeds["train_strided_braindecode"],
+        "dense_vs_dense": speeds["train_dense_ours"] / speeds["train_dense_braindecode"],
+        "score_vs_dense": speeds["score_ours"] / speeds["score_dense_braindecode"],
+        "preprocess_vs_paper": min(speeds[f"preprocess_{n}_ours"] / speeds[f"preprocess_{n}_paper"] for n in (1, 20)),
+        "preprocess_vs_mne": speeds["preprocess_20_ours"] / speeds["preprocess_20_mne"],
+    }
+    return {
+        "ratios": ratios,
+        "speeds": speeds,
+        "units": {
+            "train": "minutes of EEG a second",
+            "score": "minutes of EEG a second",
+            "preprocess": "files a second",
+        },
+        "score_distance_from_dense": distance,
+        "braindecode_settings": {"strided": strided, "dense": dense},
+        "hardware": f"{processor()}; {trained.counts['hardware']}",
+    }
+
+
+if __name__ == "__main__":
+    console.quiet = True
+    with tempfile.TemporaryDirectory() as scratch:
+        figures = measure(Path(scratch))
+    Path("build/bench.json").write_text(json.dumps(figures, indent=2))
+    print(figures["hardware"])
+    for name, speed in figures["speeds"].items():
+        print(f"{name:<28}{speed:>10,.1f} {figures['units'][name.partition('_')[0]]}")
+    for name, ratio in figures["ratios"].items():
+        print(f"{name:<28}{ratio:>10.1f}×" + (f"  (goal {GOALS[name]}×)" if name in GOALS else ""))
+    print(f"scores lie within {figures['score_distance_from_dense']:.4f} of the dense ones; all is in build/bench.json")

@@ -1,0 +1,161 @@
+import os
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import onnx
+import onnxruntime
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
+from support import QUICK, autotuab, eeg, metrics, newest, shard_values, small_archive, table, write_edf
+
+from common.evaluation.metrics import Outcomes, with_intervals
+from common.storage.workspace import fingerprint
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 10), st.integers(1, 3)), max_size=30))
+def test_weighted_metrics_equal_scikit_learns(rows):
+    abnormal, tenths, weights = map(np.array, zip((True, 5, 1), (False, 5, 1), *rows, strict=True))
+    outcomes = Outcomes(
+        pd.DataFrame({"label": np.where(abnormal, "abnormal", "normal"), "p_abnormal": tenths / 10}), 0.5
+    )
+    expected = [
+        accuracy_score(abnormal, tenths >= 5, sample_weight=weights),
+        recall_score(abnormal, tenths >= 5, sample_weight=weights),
+        recall_score(~abnormal, tenths < 5, sample_weight=weights),
+        roc_auc_score(abnormal, tenths, sample_weight=weights),
+    ]
+    assert outcomes.metrics(weights.astype(float)) == pytest.approx(expected)
+
+
+def test_intervals_resample_subjects_and_never_claim_certainty():
+    rows = pd.DataFrame(
+        {"person": range(40), "label": ["normal", "abnormal"] * 20, "p_abnormal": [0.1, 0.9, 0.2, 0.3] * 10}
+    )
+    once = with_intervals(rows, 0.5, 2000)["intervals"]
+    assert with_intervals(pd.concat([rows] * 10), 0.5, 2000)["intervals"] == once
+    assert once["accuracy"] == pytest.approx([0.75 - 0.134, 0.75 + 0.134], abs=0.03)
+    assert once["specificity"] == pytest.approx([0.8316, 1], abs=1e-4)  # Clopper and Pearson's, for 20 of 20.
+
+
+@pytest.fixture(scope="module")
+def evaluated(demo, tmp_path_factory):
+    workspace = tmp_path_factory.mktemp("evaluated")
+    options = "--set", "select.extra_test_set=true", "--set", "preprocess.minutes=0.2"
+    return workspace, autotuab("run", "--archive", demo, "--out", workspace, *QUICK, *options)
+
+
+def test_the_figures_are_those_of_the_archives_own_test_set(evaluated):
+    figures, everything = metrics(evaluated[0]), table(evaluated[0], "predictions")
+    own = everything[everything.test_set == "tuab"]
+    assert figures["n"] == len(own) == 30
+    assert figures["auc"] == pytest.approx(roc_auc_score(own.label == "abnormal", own.p_abnormal))
+    assert figures["accuracy"] == pytest.approx((own.label == own.predicted).mean())
+    assert {name: group["n"] for name, group in figures["breakdown"]["test set"].items()} == dict(
+        everything.test_set.value_counts()
+    )
+    assert all(sum(group["n"] for group in figures["breakdown"][by].values()) == 30 for by in ("age", "sex", "rate"))
+    assert figures["per_session"]["n"] == len(table(evaluated[0], "sessions"))
+
+
+def test_no_report_text_or_report_name_leaves_the_archive(demo, evaluated):
+    workspace, output = evaluated
+    public = [
+        output.encode(),
+        *(newest(workspace, name).read_bytes() for name in ("report.html", "model.safetensors", "catalog.csv")),
+    ]
+    for secret in (next(demo.rglob("*_eg.txt")).name.encode(), b"posterior rhythm", b"Age:"):
+        assert not any(secret in each for each in public)
+
+
+def test_the_report_shows_whole_in_a_browser(evaluated, tmp_path):
+    if not (browser := shutil.which("chromium")):
+        assert not os.getenv("CI"), "CI must install Chromium"
+        pytest.skip("chromium is not on PATH")
+    page = newest(evaluated[0], "report.html").read_text()
+    assert not re.search(r"""(src|href)=["'](?!data:)""", page)
+    probe = "<script>onload = () => document.title = [...document.images].map(i => i.naturalWidth > 0)</script>"
+    (tmp_path / "page.html").write_text(page + probe)
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-first-run",
+    ]
+    flags += ["--disable-sync", "--disable-quic", f"--user-data-dir={tmp_path}/profile"] + ["--no-sandbox"] * (
+        os.geteuid() == 0
+    )
+    shown = subprocess.run(
+        [browser, *flags, "--dump-dom", tmp_path / "page.html"], capture_output=True, text=True, timeout=120
+    )
+    assert "<title>true,true,true,true</title>" in shown.stdout
+    for words in ("not clinical results", "Called abnormal", *table(evaluated[0], "cohort").reason.dropna().unique()):
+        assert words in shown.stdout
+
+
+def test_a_held_out_test_set_says_that_its_labels_came_from_reports(demo, tmp_path):
+    options = "--set", "label.min_examples=999", "--set", "preprocess.minutes=0.2"
+    autotuab("run", "--archive", demo / "tueg", "--out", tmp_path, *QUICK, *options)
+    assert "labels came from reports" in newest(tmp_path, "report.html").read_text()
+
+
+def test_users_names_stay_text_in_the_report(tmp_path):
+    manifest = small_archive(tmp_path / "a")
+    rows = pd.read_csv(manifest).assign(corpus=["<script>x</script>", "b"] * 6)
+    rows.to_csv(manifest, index=False)
+    autotuab("run", "--archive", manifest, "--out", tmp_path / "w", *QUICK)
+    assert "&lt;script&gt;x" in newest(tmp_path / "w", "report.html").read_text()
+
+
+def test_predict_gives_evaluates_probabilities_and_a_row_for_every_file(trained, tmp_path):
+    write_edf(tmp_path / "new/=long.edf", eeg(seconds=200))
+    write_edf(tmp_path / "new/short.edf", eeg(seconds=20))
+    (tmp_path / "new/broken.edf").write_text("no EEG")
+    known = trained[0].parent / "p11.edf"
+    autotuab("predict", "--model", trained[1], tmp_path / "new", known, "--out", tmp_path / "out")
+    rows = pd.read_csv(tmp_path / "out/predictions.csv")
+    rows.index = rows.path.str.rpartition("/")[2]
+    assert rows.problem.dropna().to_dict() == {"broken.edf": "not an EDF or BDF file", "short.edf": "shorter than 70 s"}
+    assert (rows.p_abnormal.isna() == rows.problem.notna()).all()
+    assert rows.p_abnormal["p11.edf"] == pytest.approx(
+        table(trained[1], "predictions").set_index("subject").p_abnormal["p11"], abs=1e-3
+    )
+    minutes = pd.read_csv(tmp_path / "out/minutes.csv")
+    assert minutes.start_s[minutes.path.str.endswith("long.edf")].tolist() == [60, 120, 180]
+    assert "'=long" in set(pd.read_csv(tmp_path / "out/sessions.csv").subject)
+
+
+def test_predict_explains_what_is_not_a_model(trained, tmp_path):
+    def refusal(model):
+        return autotuab("predict", "--model", model, trained[0], "--out", tmp_path / "out", exit_code=2)
+
+    assert "neither a model file nor a workspace" in refusal(tmp_path)
+    assert "not a safetensors file" in refusal(trained[0])
+    assert "not a model" in refusal(newest(trained[1], "shard-*.safetensors"))
+
+
+def test_a_saved_model_is_not_tested_on_its_own_subjects_or_their_copies(trained, tmp_path):
+    manifest = small_archive(tmp_path / "a", test=0, first=30)
+    manifest.write_text(manifest.read_text().replace(",p30,", ",P0,"))
+    shutil.copy(trained[0].parent / "p1.edf", tmp_path / "a/p31.edf")
+    autotuab("evaluate", "--model", trained[1], "--archive", manifest, "--out", tmp_path / "w")
+    assert set(table(tmp_path / "w", "predictions").dropna(subset="problem").subject) == {"P0", "p31"}
+    assert metrics(tmp_path / "w")["n"] == 10
+
+
+def test_the_onnx_export_matches_torch_and_names_no_subject(trained, tmp_path):
+    autotuab("export", "--model", trained[1], "--out", tmp_path)
+    autotuab("predict", "--model", trained[1], trained[0], "--out", tmp_path, "--set", "compute.precision=fp32")
+    session, signals = onnxruntime.InferenceSession(tmp_path / "model.onnx"), shard_values(trained[1])
+    for row in pd.read_csv(tmp_path / "predictions.csv").itertuples():
+        assert session.run(None, {"signals": signals[row.path][None].astype("float32")})[0] == pytest.approx(
+            row.p_abnormal, abs=1e-4
+        )
+    assert fingerprint("p0").encode() in newest(trained[1], "model.safetensors").read_bytes()
+    assert fingerprint("p0").encode() not in (tmp_path / "model.onnx").read_bytes()
+    assert {"electrodes", "threshold"} <= {each.key for each in onnx.load(tmp_path / "model.onnx").metadata_props}

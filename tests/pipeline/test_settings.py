@@ -1,0 +1,70 @@
+import re
+from pathlib import Path
+
+import pytest
+from support import autotuab
+
+from common.settings.loading import build_settings, parse_assignment, setting_fields
+from common.settings.reference import settings_page
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "message"),
+    [
+        ("--set", "train.epoch=3", "Did you mean train.epochs?"),
+        ("--set", "trian.epochs=3", "Did you mean train.epochs?"),
+        ("--set", "epochs=3", "Did you mean train.epochs?"),
+        ("--set", "train.epochs=many", "train.epochs=many is wrong"),
+        ("--set", "train.epochs=0", "greater than or equal to 1"),
+        ("--set", "train.epochs", "name=value"),
+        ("--set", "train=3", "train=3 is wrong"),
+        ("--set", "train.architecture=deep5", "choose from deep4, shallow, tcn"),
+        ("--set", "train.session_bag=5", "multiple of session_bag"),
+        ("--set", "input.encoding=klingon", "not an encoding"),
+        ("--preset", "tuab-relabeled", "Did you mean tuab-relabelled?"),
+        ("--config", "nowhere.yaml", "There is no file"),
+    ],
+)
+def test_a_wrong_setting_is_refused_in_one_line_before_any_work(tmp_path, option, value, message):
+    output = autotuab("run", "--archive", tmp_path / "a", "--out", tmp_path / "w", option, value, exit_code=2)
+    assert message in output
+    assert len(output.splitlines()) == 1
+    assert not (tmp_path / "w").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("train:\n  epochs: 3\ntrain:\n  seed: 1\n", "train is given twice"),
+        ("train:\n\tepochs: 3\n", "not valid YAML at line 2"),
+        ("- epochs\n", "name: value"),
+    ],
+)
+def test_a_broken_config_file_is_explained(tmp_path, text, message):
+    (tmp_path / "c.yaml").write_text(text)
+    assert message in autotuab("index", "--out", tmp_path, "--config", tmp_path / "c.yaml", exit_code=2)
+
+
+def test_each_layer_overrides_the_one_before_and_an_empty_section_changes_nothing():
+    config = {"preset": "autotuab", "train": {"epochs": 5, "seed": 1}, "label": None}
+    settings = build_settings(config, parse_assignment("train.seed=2"), parse_assignment("train.learning_rate=1e-4"))
+    assert (settings.train.recipe, settings.train.epochs, settings.train.seed) == ("paper", 5, 2)
+    assert (settings.train.learning_rate, settings.label.rules) == (1e-4, "paper")
+
+
+def test_a_pattern_is_taken_as_typed():
+    assert build_settings(parse_assignment("index.pattern={subject}/*.edf")).index.pattern == "{subject}/*.edf"
+
+
+def test_every_setting_is_described_and_read_by_some_stage():
+    sources = [path for folder in ("common", "jobs") for path in (ROOT / folder).rglob("*.py")]
+    code = "\n".join(path.read_text() for path in sources)
+    for name, field in setting_fields():
+        assert field.description, name
+        assert re.search(rf"""[."']{name.rpartition(".")[2]}\b""", code), name
+
+
+def test_the_settings_page_is_current():
+    assert (ROOT / "docs/settings.md").read_text().strip() == settings_page(), "run `make docs`"

@@ -1,0 +1,98 @@
+import json
+
+import pandas as pd
+import pytest
+from support import QUICK, autotuab, newest, small_archive
+
+from common.study.plan import PLANS, runs_of
+from common.study.statistics import paired_difference
+
+PLAN = """
+seeds: 2
+configurations:
+  base: {}
+  "50% of <data> & more": {select.train_share: 0.5, seeds: [5]}
+  diverges: {train: {learning_rate: 1e30}}
+"""
+
+
+def study(manifest, folder, plan, *options, exit_code=0):
+    (folder / "plan.yaml").write_text(plan)
+    places = "--archive", manifest, "--out", folder / "w", "--plan", folder / "plan.yaml"
+    return autotuab("study", *places, *QUICK, *options, exit_code=exit_code)
+
+
+def test_runs_share_their_data_and_a_failed_one_loses_no_other(trained, tmp_path):
+    assert "2 of 5 runs failed" in study(trained[0], tmp_path, PLAN, exit_code=2)
+    rows, runs = (pd.read_csv(newest(tmp_path, name)).set_index("name") for name in ("study.csv", "runs.csv"))
+    assert rows.runs.to_dict() == {"base": 2, "50% of <data> & more": 1}
+    own = [json.loads((tmp_path / f"w/evaluate/{each}/metrics.json").read_text()) for each in runs.evaluation["base"]]
+    for metric in ("accuracy", "sensitivity", "specificity", "auc"):
+        assert rows.loc["base", metric] == pytest.approx(sum(each[metric] for each in own) / 2)
+    assert [len(list((tmp_path / "w" / stage).iterdir())) for stage in ("label", "preprocess")] == [1, 1]
+    assert r"50\% of \textless{}data\textgreater{} \& more" in newest(tmp_path, "study.tex").read_text()
+    assert newest(tmp_path, "study.md").read_text().count("\n| ") == 2
+    page = newest(tmp_path, "study.html").read_text()
+    assert all(words in page for words in ("&lt;data&gt;", "NaN", "amount of training data"))
+    assert "published" not in page
+
+    models = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("model.safetensors")}
+    study(trained[0], tmp_path, PLAN.partition("  diverges")[0])
+    assert models == {path: path.stat().st_mtime_ns for path in tmp_path.rglob("model.safetensors")}
+
+
+def test_folds_test_every_subject_once(trained, tmp_path):
+    plan = "{seeds: 1, folds: 3, configurations: {base: }}"
+    assert "test set of its own" in study(trained[0], tmp_path, plan, exit_code=2)
+    study(small_archive(tmp_path / "a", test=0), tmp_path, plan)
+    assert pd.read_csv(newest(tmp_path, "study.csv"))[["runs", "test_recordings"]].values.tolist() == [[1, 12]]
+
+
+def test_published_figures_stand_beside_those_of_tuabs_whole_evaluation_set(tmp_path, monkeypatch):
+    monkeypatch.setattr("common.cohort.stage.TUAB_EVALUATION_FILES", 4)
+    for row in pd.read_csv(small_archive(tmp_path / "a", seconds=125)).itertuples():
+        folder = tmp_path / f"tuab/edf/{'eval' if row.split == 'test' else 'train'}/{row.label}/01_tcp_ar"
+        folder.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "a" / row.path).rename(folder / f"{row.Index:08}_s001_t000.edf")
+    study(tmp_path / "tuab", tmp_path, "{seeds: 1, configurations: {'TUAB, 20 min': {preset: tuab}}}")
+    assert pd.read_csv(newest(tmp_path, "study.csv")).published_auc.tolist() == [0.917]
+    assert "AutoTUAB, 1 min (published)" in newest(tmp_path, "study.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [
+        ("{seed: 2, configurations: {a: }}", "Did you mean seeds?"),
+        ("{configurations: {a: , b: {train.epoch: 1}}}", "In the configuration b: There is no setting train.epoch"),
+        ("{configurations: {}}", "configurations is wrong"),
+    ],
+)
+def test_a_wrong_plan_is_refused_before_any_run(trained, tmp_path, plan, message):
+    assert message in study(trained[0], tmp_path, plan, exit_code=2)
+    assert not (tmp_path / "w").exists()
+
+
+def test_the_presets_are_valid_and_paper_tables_has_the_papers_runs():
+    shared = [{"out": "w"}]
+    runs = pd.Series(
+        (run.settings.select.training_set, run.settings.preprocess.minutes)
+        for run in runs_of(PLANS["paper-tables"], shared, None)
+    )
+    assert runs.value_counts().to_dict() == {
+        ("tuab", 20): 10,
+        ("tuab-relabelled", 20): 10,
+        ("tuab", 1): 5,
+        ("autotuab", 1): 5,
+    }
+    assert len({run.settings.model_dump_json() for run in runs_of(PLANS["beyond"], shared, 1)}) == 16
+
+
+def test_a_paired_difference_cancels_what_both_sides_share():
+    rows = pd.DataFrame(
+        {"path": range(100), "person": range(100), "label": ["normal", "abnormal"] * 50, "threshold": 0.5}
+    )
+    theirs = rows.assign(p_abnormal=[0.1, 0.9, 0.9, 0.1] * 25)
+    ours = theirs.assign(p_abnormal=theirs.p_abnormal.mask(theirs.path.isin(range(3, 40, 4)), 0.9))
+    difference = paired_difference([ours[::-1]], [theirs], 500)
+    assert (difference["accuracy"], difference["intervals"]["specificity"]) == (pytest.approx(0.1), [0, 0])
+    assert 0 < difference["intervals"]["accuracy"][0] < 0.1
