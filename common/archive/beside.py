@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import splitext
 
-from common.archive.guessing import DATE, VISIT
+from common.archive.guessing import DATE, VISIT, WORD
 from common.archive.place import Place
 from common.archive.subjects import plain_id
 from common.storage import files
@@ -43,13 +43,18 @@ def _beginnings(stem: str) -> Iterator[str]:
     return (stem[: found.start()] for found in reversed(list(SEPARATOR.finditer(stem))))
 
 
+def _names_subject(text: str, place: Place) -> bool:
+    words, subject = (" ".join(WORD.findall(each.casefold())) for each in (DATE.sub("", text), place.subject))
+    return f" {subject} " in f" {words} "
+
+
 def _is_one_session(places: Sequence[Place]) -> bool:
     def occasion(place: Place) -> object:
         name = files.name(place.path)
         days = tuple(re.sub(r"\D", "", date)[:8] for date in DATE.findall(name))
         return plain_id(place.subject), place.session or (days, *VISIT.findall(name))
 
-    return len(set(map(occasion, places))) == 1
+    return len(places) == 1 or len(set(map(occasion, places))) == 1
 
 
 def _by_name(places: Sequence[Place], documents: Sequence[str]) -> Reports:
@@ -76,7 +81,7 @@ def _by_name(places: Sequence[Place], documents: Sequence[str]) -> Reports:
 
 def _by_folder(places: Sequence[Place], documents: Sequence[str]) -> Reports:
     """Under any name, in a patient's own folder that holds one session."""
-    own = places[0].subject.casefold() in files.parent(places[0].path).casefold()
+    own = _names_subject(files.parent(places[0].path), places[0])
     certain = _is_one_session(places) and (len(documents) == 1 or places[0].session or len(places) == 1)
     reports = tuple(url for url in documents if own or not re.search(r"\d", _stem(url)))
     return {place.path: reports for place in places} if certain else {}
@@ -94,5 +99,5 @@ def _from_elsewhere(places: Sequence[Place], documents: Sequence[str]) -> Report
     return {
         place.path: tuple(named[stem])
         for place, stem in zip(places, stems, strict=True)
-        if times[stem] == 1 and place.subject.casefold() in stem and len(set(map(files.parent, named[stem]))) == 1
+        if times[stem] == 1 and _names_subject(stem, place) and len(set(map(files.parent, named[stem]))) == 1
     }

@@ -76,8 +76,10 @@ def _placed(root: str, paths: Sequence[str], entries: Entries, settings: Setting
     for path in paths:
         if place := temple.place(path, documents) or (None if pattern else nmt_place(path)):
             known.append(place)
+        elif not pattern and bids.RECORDING.fullmatch(path):
+            in_bids.append(path)
         else:
-            (in_bids if not pattern and bids.RECORDING.fullmatch(path) else others).append(path)
+            others.append(path)
     if pattern:
         plain = pattern_places(root, others, pattern)
     else:

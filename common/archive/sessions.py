@@ -76,7 +76,7 @@ def _homes(names: Mapping[str, temple.Name], original: Mapping[str, str]) -> dic
     for folder, name in of_folder.items():
         if len(name.date) > len("2003"):
             folders.merge(folder, of_day.setdefault((name.key, name.date, name.montage), folder))
-    home = {}
+    home: dict[str, temple.Name] = {}
     for group in folders.subsets():
         home |= dict.fromkeys(group, min((of_folder[folder] for folder in group), key=_best_first))
     return home

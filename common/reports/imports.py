@@ -14,6 +14,7 @@ from common.storage.tables import check_ids, check_rows, is_blank, read_labels, 
 from common.storage.workspace import counted
 
 PUBLISHED_RULE = "label_from_rule_based_classifier"
+LOCAL_DATE = r"\d+[/.]\d\d?[/.]\d+(?: .*)?|\d\d?[ -]\w+[ -]\d+"
 OPINIONS = ["table_label", "table_p", "table_rule"]
 
 
@@ -25,6 +26,7 @@ def with_tables(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFr
     for url in settings.label.tables:
         table = _label_table(url, settings)
         lines, fates = join(table, recordings, [name for name in (*OPINIONS, "report_text") if name in table])
+        _check_days(url, table, fates)
         rows = table.reindex(index=lines, columns=[*OPINIONS, "report_text"]).set_axis(lines.index)
         # An empty row takes nothing away.
         opinions = rows[OPINIONS].dropna(how="all").astype(recordings[OPINIONS].dtypes)
@@ -60,6 +62,12 @@ def _label_table(url: str, settings: Settings) -> pd.DataFrame:
         verdicts = pd.to_numeric(table[PUBLISHED_RULE].str.replace(",", "."), errors="coerce")
         table["table_rule"] = verdicts.map({0: "normal", 1: "abnormal"}).astype("str")
     return table
+
+
+def _check_days(url: str, table: pd.DataFrame, fates: pd.Series) -> None:
+    """Whether 01/03/2019 is in January or in March is not guessed."""
+    if "session" in table and (fates[dated := table.session.str.fullmatch(LOCAL_DATE)] == MISSING).all():
+        check_rows(url, dated, "no session in the archive has a date in this form. Write dates as 2019-03-01.")
 
 
 def with_corrections(recordings: pd.DataFrame, settings: Settings) -> pd.DataFrame:

@@ -1,210 +1,47 @@
 """Which recordings each row of a user's table means. A row that could mean two things means none."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache
-from posixpath import normpath, splitext
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
 
 import pandas as pd
 
-from common.archive import temple
-from common.archive.guessing import DATE
-from common.archive.place import REPORT_SUFFIXES
-from common.archive.subjects import own_id, plain_corpus, plain_id
-from common.signals.readers import SUFFIXES
-from common.storage import files
+from common.reports.matching import Key, Recording, by_both, by_path, by_subject
 
 MATCHED, AMBIGUOUS, MISSING = FATES = ("matched", "ambiguous", "not in the archive")
-
-
-class Key(NamedTuple):
-    path: str
-    subject: str
-    session: str
-    corpus: str
-
-
-class Recording(NamedTuple):
-    index: int  # type: ignore[assignment]
-    path: str
-    archive: str
-    recording: str
-    subject: str
-    corpus: str
-    person: str
-    session: str
-
-
-class Match(NamedTuple):
-    things: Sequence[Sequence[int]]  # The recordings of each file, session or subject that the row may mean.
-    about: str = ""  # Rows that differ in this are about different things, even when they say the same.
 
 
 def join(table: pd.DataFrame, recordings: pd.DataFrame, said: Sequence[str]) -> tuple[pd.Series, pd.Series]:
     """The table's line for each recording that has one, and each line's fate. `said` are the value columns."""
     keys = list(map(Key._make, _tuples(table.reindex(columns=Key._fields, fill_value=""))))
-    statements: dict[Key, dict[Hashable, int]] = defaultdict(dict)
+    statements: dict[Key, dict[tuple[str, ...], int]] = defaultdict(dict)
     for key, line, values in zip(keys, table.index, _tuples(table[said].astype("str").fillna("")), strict=True):
         statements[key].setdefault(values, line)
 
     known = list(map(Recording._make, _tuples(recordings[list(Recording._fields[1:])].fillna("").reset_index())))
-    by_path = _by_path(known, {key.path for key in statements if key.path})
-    by_subject = _by_subject(known, one_session="report_text" in said) if any(not key.path for key in keys) else None
-    matches = {key: by_subject(key) if by_subject and not key.path else by_path[key.path] for key in statements}
+    of_path = by_path(known, {key.path for key in statements if key.path})
+    of_subject = by_subject(known if "subject" in table else [], one_session="report_text" in said)
+    matches = dict(zip(statements, map(by_both(of_path, of_subject), statements), strict=True))
 
+    # Thousands of rows may share one ambiguous match, so each such match is gone through once.
+    ambiguous = {id(match): match for match in matches.values() if len(match.things) > 1}
+    contested = {row for match in ambiguous.values() for thing in match.things for row in thing}
     lines: dict[int, int] = {}
     claims: dict[int, Hashable] = {}
-    contested = set()
     for key, (things, about) in matches.items():
         (values, line), *others = statements[key].items()
-        for index in (index for thing in things for index in thing):
-            lines.setdefault(index, line)
-            if others or len(things) > 1 or claims.setdefault(index, (about, values)) != (about, values):
-                contested.add(index)
+        for row in things[0] if len(things) == 1 else ():
+            lines.setdefault(row, line)
+            if others or claims.setdefault(row, (about, values)) != (about, values):
+                contested.add(row)
     fates = {
         key: MISSING if not things else AMBIGUOUS if contested.issuperset(things[0]) else MATCHED
         for key, (things, _) in matches.items()
     }
     return (
-        pd.Series({index: line for index, line in lines.items() if index not in contested}, dtype="int64"),
+        pd.Series({row: line for row, line in lines.items() if row not in contested}, dtype="int64"),
         pd.Series([fates[key] for key in keys], table.index, "str"),
     )
 
 
 def _tuples(table: pd.DataFrame) -> Iterator[tuple[str, ...]]:
     return zip(*(table[name].tolist() for name in table), strict=True)
-
-
-def _grouped(recordings: Iterable[Recording], by: Callable[[Recording], Hashable]) -> dict[Hashable, list[Recording]]:
-    groups = defaultdict(list)
-    for each in recordings:
-        groups[by(each)].append(each)
-    return dict(groups)
-
-
-def _indices(groups: Iterable[Sequence[Recording]]) -> list[list[int]]:
-    return [[each.index for each in group] for group in groups]
-
-
-def _by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callable[[Key], Match]:
-    """A label may hold for a subject; a report is about one session."""
-    of_subject = _grouped(recordings, lambda each: own_id(each.subject, each.corpus))
-
-    @cache
-    def sessions_by_name(subject: str) -> dict[tuple[bool, str], list[Recording]]:
-        named = defaultdict(list)
-        for each in of_subject.get(subject, ()):
-            named[True, each.session].append(each)
-            for name in _session_names(each) - {subject}:
-                named[False, name].append(each)
-        return named
-
-    def match(key: Key) -> Match:
-        subject = next(
-            (each for each in (plain_id(key.subject), own_id(key.subject, temple.CORPUS)) if each in of_subject), ""
-        )
-        found = of_subject.get(subject, [])
-        if key.session:
-            named = sessions_by_name(subject)
-            found = named.get((True, key.session)) or named.get((False, _plain_session(key.session)), [])
-        found = [each for each in found if not key.corpus or each.corpus in ("", plain_corpus(key.corpus))]
-        by_session = one_session or key.session
-        return Match(_indices(_grouped(found, lambda each: (each.person, by_session and each.session)).values()))
-
-    return match
-
-
-def _plain_session(name: str) -> str:
-    return re.sub(r"\D", "", name)[:8] if DATE.fullmatch(name) else plain_id(name)
-
-
-def _session_names(recording: Recording) -> set[str]:
-    """What a table may call a session: by its folder, its file, its day or its number."""
-    names = [recording.session, *_stem(recording.session).split("/"), *DATE.findall(recording.session)]
-    if recording.corpus == temple.CORPUS and (name := temple.parse(recording.path)):
-        names += [f"s{name.session}", str(name.session), files.name(name.folder)]
-    return set(map(_plain_session, names))
-
-
-def _by_path(recordings: Sequence[Recording], cells: Iterable[str]) -> dict[str, Match]:
-    paths = {cell: normpath(cell.replace("\\", "/").removeprefix("s3://")) for cell in cells}
-    if not paths:
-        return {}
-    copies, in_temple = _grouped(recordings, lambda each: each.recording), _in_temple(recordings)
-    matches = {cell: match for cell, path in paths.items() if (match := in_temple(path))}
-    rest = {cell: _stem(path).casefold().lstrip("./") for cell, path in paths.items() if cell not in matches}
-    for cell, (found, about) in zip(rest, _by_ending(recordings, list(rest.values())), strict=True):
-        found = [each for each in found if files.suffix(each.path) == files.suffix(cell)] or found
-        matches[cell] = Match(_indices(copies[name] for name in {each.recording for each in found}), about)
-    return matches
-
-
-def _in_temple(recordings: Sequence[Recording]) -> Callable[[str], Match | None]:
-    """By subject, session number, day and token, which outlast the changes between releases."""
-    names = {
-        each.index: name for each in recordings if temple.FILE.search(each.path) and (name := temple.parse(each.path))
-    }
-    own = [each for each in recordings if each.index in names]
-    of_key = _grouped(own, lambda each: names[each.index].key)
-    # One release may date a session that another does not.
-    days: dict[tuple[str, str], str] = {}
-    for each in own:
-        days[each.person, each.session] = max(
-            days.get((each.person, each.session), ""), names[each.index].date, key=len
-        )
-
-    def match(path: str) -> Match | None:
-        if not (wanted := temple.parse(path)) or wanted.key not in of_key:
-            return None
-        found = [
-            each
-            for each in of_key[wanted.key]
-            if wanted.token in (None, names[each.index].token)
-            and wanted.may_be_on_the_day_of(names[each.index]._replace(date=days[each.person, each.session]))
-        ]
-
-        def thing(each: Recording) -> Hashable:
-            # A manifest may make each file a session, so there the folder tells.
-            return (
-                each.recording
-                if wanted.token is not None
-                else names[each.index].folder
-                if each.session.lower().endswith(".edf")
-                else each.session
-            )
-
-        same_montage = {thing(each) for each in found if names[each.index].montage == wanted.montage != ""}
-        things = _grouped(found, thing)
-        return Match(_indices(things[name] for name in same_montage or things), wanted.date)
-
-    return match
-
-
-def _by_ending(recordings: Sequence[Recording], rows: Sequence[str]) -> Iterator[tuple[list[Recording], str]]:
-    """A row's path is the end of a file's or, if written on another machine, ends with the file's below its root."""
-    wanted = set(rows)
-    ends_with, below_root = defaultdict(list), defaultdict(list)
-    for each in recordings if rows else ():
-        path = _stem(each.path).casefold()
-        endings = wanted.intersection(_endings(path))
-        for ending in endings:
-            ends_with[ending].append(each)
-        if not endings:
-            root = each.archive if each.path.startswith(f"{each.archive}/") else files.parent(each.archive)
-            below_root[path.removeprefix(f"{root.casefold()}/")].append(each)
-    for row in rows:
-        if row in ends_with:
-            yield ends_with[row], ""
-        else:
-            yield next((below_root[ending] for ending in _endings(row) if ending in below_root), []), row
-
-
-def _endings(path: str) -> list[str]:
-    """The longest first."""
-    return [path, *(path[slash.end() :] for slash in re.finditer("/", path))]
-
-
-def _stem(path: str) -> str:
-    return splitext(path)[0] if path.lower().endswith((*SUFFIXES, *REPORT_SUFFIXES)) else path

@@ -22,6 +22,7 @@ MAX_BYTES = 2**30
 MAX_CELLS = 50_000_000
 MAX_CELL_CHARACTERS = 2**24
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+END = "\0end\0"
 
 Rows = Iterator[tuple[int, Sequence[str]]]  # Each with its line number.
 csv.field_size_limit(MAX_CELL_CHARACTERS)
@@ -114,14 +115,14 @@ def _separated(url: str, data: bytes, encoding: str | None) -> Iterator[Rows]:
 
 def _split(url: str, text: str, separator: str) -> Rows:
     # A last line of our own: if it does not come back as a row, an unclosed quote has swallowed rows.
-    lines = chain((line[0] for line in LINE.finditer(text)), ["\0"])
+    lines = chain((line[0] for line in LINE.finditer(text)), [END])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if cells == ["\0"]:
+            if cells == [END]:
                 return
-            if cells and cells[-1].endswith("\0"):
+            if cells and cells[-1].endswith(END):
                 break
             yield line, cells
             line = reader.line_num + 1

@@ -1,6 +1,7 @@
 """Tables as people save them, in; tables that are safe to open in a spreadsheet, out."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -113,8 +114,8 @@ def _plain(cell: str) -> str:
 
 def meaning(url: str, line: int, name: str, cell: str, meanings: Mapping[str, str], remedy: str) -> str | None:
     """What one cell's word means, where `unknown` is None."""
-    word = cell.casefold()
-    if (found := meanings.get(word) or meanings.get(re.sub(r"(?<=\d)[.,]0+$", "", word))) is None:
+    word = unicodedata.normalize("NFKC", cell).casefold()
+    if (found := meanings.get(word) or meanings.get(re.sub(r"(?<=\d)[.,]0+$|\.$", "", word))) is None:
         # Anything but one word may be a report, or its file name, that has slipped a column.
         shown = repr(cell) if re.fullmatch(r"[^\W\d]{1,20}|-?\d\.?\d?", cell) else "the cell"
         raise InputError(f"{url}, line {line}: {shown} is not a known {name}. {remedy}")

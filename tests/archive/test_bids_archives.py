@@ -40,3 +40,9 @@ def test_another_examinations_result_is_a_label_only_on_request(tmp_path, root):
 def test_two_lines_that_differ_on_one_participant_are_refused(tmp_path, root):
     put(root, "participants.tsv", text="participant_id\tlabel\nsub-01\t0\nsub-01\t1\n")
     assert "line 3: an earlier line says otherwise" in run("index", tmp_path, exit_code=2)
+
+
+def test_a_label_table_finds_a_session_that_is_numbered_like_its_subject(tmp_path, root):
+    put(tmp_path, "t.csv", text="subject,session,label\n1,1,abnormal\n")
+    run("label", tmp_path, "t.csv")
+    assert labels_of(tmp_path) == {A: "abnormal", B: "unknown", C: "unknown"}

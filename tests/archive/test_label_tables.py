@@ -97,6 +97,7 @@ FILES = ["p1/2019-03-01.edf", "p1/2021-07-09.edf", "p2/2019-03-01.edf", "p3/only
         ("path,label\nonly.edf,1\nonly.edf,0", (0, 2, 0), []),
         ("path,label\nonly.edf,1\nonly.edf,abnormal", (2, 0, 0), [3]),
         ("path,subject,label\n,p3,1", (1, 0, 0), [3]),
+        ("subject,file,label\np2,2019-03-01.edf,1", (1, 0, 0), [2]),
         ("MRN,label\nP001,1", (1, 0, 0), [0, 1]),
         ("subject,label\np1,1\np1,0", (0, 2, 0), []),
         ("subject,session,label\np1,20210709,1\np1,2020-01-01,1", (1, 0, 1), [1]),
@@ -142,7 +143,11 @@ def test_a_folder_and_a_spreadsheet_of_reports_make_a_cohort_split_by_subject(tm
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("path,p_abnormal\np1.edf,87", "line 2: the probability"), ("path,x\np1.edf,1", "input.columns.label=NAME")],
+    [
+        ("subject,session,label\np1,01/03/2019,1", "Write dates as 2019-03-01"),
+        ("path,p_abnormal\np1.edf,87", "line 2: the probability"),
+        ("path,x\np1.edf,1", "input.columns.label=NAME"),
+    ],
 )
 def test_a_bad_label_table_is_refused(tmp_path, text, message):
     put(tmp_path / "archive", "p1.edf")

@@ -13,6 +13,7 @@ SAVED = {
     "tabs in UTF-16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "a BOM and old Mac lines": CLEAN.replace("\n", "\r").encode("utf-8-sig"),
     "capitals": CLEAN.upper(),
+    "full-width letters and full stops": CLEAN.replace("abnormal", "\uff21bnormal."),
     "padding": CLEAN.replace(",", " ,  "),
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "a title": f'sep=,\n"EEG export, by subject"\n\n{CLEAN}',

@@ -107,6 +107,7 @@ def test_a_wrong_pattern_is_explained(tmp_path, pattern, message):
         ("p1/visit1/note.txt", ["p1/visit1/a.edf", "p1/visit1/b.edf"], ["p1/visit2/a.edf", "p2/visit1/a.edf"]),
         ("p1/report.txt", [], ["p1/visit1.edf", "p1/visit2.edf", "p2/visit1.edf"]),
         ("2019-03-01/p2.txt", [], ["2019-03-01/p1.edf", "2019-03-02/p3.edf"]),
+        ("2019-03-01/02.txt", [], ["2019-03-01/01.edf", "2019-03-02/03.edf"]),
         ("reports/p1.txt", ["edf/p1.edf"], ["edf/p2.edf"]),
         ("p1/README.txt", [], ["p1/eeg.edf", "p2/eeg.edf"]),
     ],

@@ -1,0 +1,185 @@
+"""What a row of a user's table may mean, by its path or by its subject and session."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from posixpath import normpath, splitext
+from typing import NamedTuple
+
+from common.archive import temple
+from common.archive.guessing import DATE
+from common.archive.place import REPORT_SUFFIXES
+from common.archive.subjects import own_id, plain_corpus, plain_id
+from common.signals.readers import SUFFIXES
+from common.storage import files
+
+
+class Key(NamedTuple):
+    path: str
+    subject: str
+    session: str
+    corpus: str
+
+
+class Recording(NamedTuple):
+    row: int
+    path: str
+    archive: str
+    layout: str
+    recording: str
+    subject: str
+    corpus: str
+    person: str
+    session: str
+
+
+class Match(NamedTuple):
+    things: Sequence[Sequence[int]]  # The recordings of each file, session or subject that the row may mean.
+    about: str = ""  # Rows that differ in this are about different things, even when they say the same.
+
+
+def _grouped(recordings: Iterable[Recording], by: Callable[[Recording], Hashable]) -> dict[Hashable, list[Recording]]:
+    groups = defaultdict(list)
+    for each in recordings:
+        groups[by(each)].append(each)
+    return dict(groups)
+
+
+def _indices(groups: Iterable[Sequence[Recording]]) -> list[list[int]]:
+    return [[each.row for each in group] for group in groups]
+
+
+def by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callable[[Key], Match]:
+    """A label may hold for a subject; a report is about one session."""
+    of_subject = _grouped(recordings, lambda each: own_id(each.subject, each.corpus))
+
+    @cache
+    def sessions_by_name(subject: str) -> dict[tuple[bool, str], list[Recording]]:
+        named = defaultdict(list)
+        for each in of_subject.get(subject, ()):
+            named[True, each.session].append(each)
+            for name in _session_names(each):
+                named[False, name].append(each)
+        return named
+
+    def match(key: Key) -> Match:
+        subject = plain_id(key.subject)
+        if subject not in of_subject:
+            subject = own_id(key.subject, temple.CORPUS)
+        found = of_subject.get(subject, [])
+        if key.session:
+            named = sessions_by_name(subject)
+            found = named.get((True, key.session)) or named.get((False, _plain_session(key.session)), [])
+        found = [each for each in found if not key.corpus or each.corpus in ("", plain_corpus(key.corpus))]
+        by_session = one_session or key.session
+        return Match(_indices(_grouped(found, lambda each: (each.person, by_session and each.session)).values()))
+
+    return match
+
+
+def by_both(of_path: Mapping[str, Match], of_subject: Callable[[Key], Match]) -> Callable[[Key], Match]:
+    """The path decides. Where every patient has an `eeg.edf`, the subject tells which."""
+
+    @cache
+    def thing_of(path: str) -> dict[int, Sequence[int]]:
+        return {row: thing for thing in of_path[path].things for row in thing}
+
+    def match(key: Key) -> Match:
+        if not key.path:
+            return of_subject(key)
+        if len(of_path[key.path].things) > 1 and key.subject:
+            rows = (row for thing in of_subject(key).things for row in thing)
+            if own := {thing[0]: thing for row in rows if (thing := thing_of(key.path).get(row))}:
+                return of_path[key.path]._replace(things=list(own.values()))
+        return of_path[key.path]
+
+    return match
+
+
+def _plain_session(name: str) -> str:
+    return re.sub(r"\D", "", name)[:8] if DATE.fullmatch(name) else plain_id(name)
+
+
+def _session_names(recording: Recording) -> set[str]:
+    """What a table may call a session: by its folder, its file, its day or its number."""
+    parts = [part for part in _stem(recording.session).split("/") if plain_id(part) != plain_id(recording.subject)]
+    names = [recording.session, *parts, *DATE.findall(recording.session)]
+    if recording.corpus == temple.CORPUS and (name := temple.parse(recording.path)):
+        names += [f"s{name.session}", str(name.session), files.name(name.folder)]
+    return set(map(_plain_session, names))
+
+
+def by_path(recordings: Sequence[Recording], cells: Iterable[str]) -> dict[str, Match]:
+    paths = {cell: normpath(cell.replace("\\", "/").removeprefix("s3://")) for cell in cells}
+    if not paths:
+        return {}
+    copies, in_temple = _grouped(recordings, lambda each: each.recording), _in_temple(recordings)
+    matches = {cell: match for cell, path in paths.items() if (match := in_temple(path))}
+    rest = {cell: _stem(path).casefold().lstrip("./") for cell, path in paths.items() if cell not in matches}
+    for cell, (found, about) in zip(rest, _by_ending(recordings, list(rest.values())), strict=True):
+        found = [each for each in found if files.suffix(each.path) == files.suffix(cell)] or found
+        matches[cell] = Match(_indices(copies[name] for name in {each.recording for each in found}), about)
+    return matches
+
+
+def _in_temple(recordings: Sequence[Recording]) -> Callable[[str], Match | None]:
+    """By subject, session number, day and token, which outlast the changes between releases."""
+    names = {
+        each.row: name for each in recordings if temple.FILE.search(each.path) and (name := temple.parse(each.path))
+    }
+    own = [each for each in recordings if each.row in names]
+    of_key = _grouped(own, lambda each: names[each.row].key)
+    # One release may date a session that another does not.
+    days: dict[tuple[str, str], str] = {}
+    for each in own:
+        days[each.person, each.session] = max(days.get((each.person, each.session), ""), names[each.row].date, key=len)
+
+    def match(path: str) -> Match | None:
+        if not (wanted := temple.parse(path)) or wanted.key not in of_key:
+            return None
+        found = [
+            each
+            for each in of_key[wanted.key]
+            if wanted.token in (None, names[each.row].token)
+            and wanted.may_be_on_the_day_of(names[each.row]._replace(date=days[each.person, each.session]))
+        ]
+
+        def thing(each: Recording) -> Hashable:
+            if wanted.token is not None:
+                return each.recording
+            return names[each.row].folder if each.layout == "manifest" else each.session  # There it may be a file.
+
+        same_montage = {thing(each) for each in found if names[each.row].montage == wanted.montage != ""}
+        things = _grouped(found, thing)
+        return Match(_indices(things[name] for name in same_montage or things), wanted.date)
+
+    return match
+
+
+def _by_ending(recordings: Sequence[Recording], rows: Sequence[str]) -> Iterator[tuple[list[Recording], str]]:
+    """A row's path is the end of a file's or, if written on another machine, ends with the file's below its root."""
+    wanted = set(rows)
+    ends_with, below_root = defaultdict(list), defaultdict(list)
+    for each in recordings if rows else ():
+        path = _stem(each.path).casefold()
+        endings = wanted.intersection(_endings(path))
+        for ending in endings:
+            ends_with[ending].append(each)
+        if not endings:
+            root = each.archive if each.path.startswith(f"{each.archive}/") else files.parent(each.archive)
+            below_root[path.removeprefix(f"{root.casefold()}/")].append(each)
+    for row in rows:
+        if row in ends_with:
+            yield ends_with[row], ""
+        else:
+            yield next((below_root[ending] for ending in _endings(row) if ending in below_root), []), row
+
+
+def _endings(path: str) -> list[str]:
+    """The longest first."""
+    return [path, *(path[slash.end() :] for slash in re.finditer("/", path))]
+
+
+def _stem(path: str) -> str:
+    return splitext(path)[0] if path.lower().endswith((*SUFFIXES, *REPORT_SUFFIXES)) else path
