@@ -1,6 +1,10 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
+from seeded import EVERY, seeded_crops, seeded_network
 from support import shared
 from torch.nn import functional
 
@@ -69,3 +73,12 @@ def test_dropout_keeps_half_and_differs_from_step_to_step():
     masks = torch.stack([drop_half(torch.ones(4, 100, 25)).flatten() for _ in range(50)])
     assert masks.mean() == pytest.approx(0.5, abs=0.005)
     assert (torch.corrcoef(masks) - torch.eye(50)).abs().max() < 0.05
+
+
+@pytest.mark.parametrize("name", ["shallow", "tcn"])
+def test_the_other_networks_equal_braindecodes(name):
+    expected = json.loads(Path(__file__).with_name("braindecode.json").read_text())[name]
+    scores = seeded_network(name)(seeded_crops(), 1)[0, :, 1]
+    assert len(scores) == expected["predictions"]
+    assert scores[::EVERY].tolist() == pytest.approx(expected["log_p_abnormal"], abs=1e-4)
+    assert np.ptp(expected["log_p_abnormal"]) > 0.1
