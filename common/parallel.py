@@ -1,5 +1,7 @@
-"""Threads, which suit this work: reading, numpy and soxr all release the GIL, and s3fs does not survive a fork."""
+"""Using the machine. Threads suit the work: reading, numpy and soxr release the GIL, and s3fs dislikes a fork."""
 
+import ctypes
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +16,15 @@ def cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back after each step or recording, and mapping them again takes a sixth of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt, trim_threshold, top_pad, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -2, -3
+        mallopt(trim_threshold, 2**30)
+        mallopt(top_pad, 2**26)
+        mallopt(mmap_threshold, 2**30)
 
 
 def in_threads(work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int | None = None) -> Iterator[R]:

@@ -65,7 +65,7 @@ def _places(raters: Sequence[str], out: str) -> dict[str, str]:
     for rater in raters:
         name, _, path = (part.strip() for part in rater.partition("="))
         if not name or not path:
-            raise InputError(f"--rater {rater} is not NAME=PATH. Write it as in --rater alice=annotations/alice.")
+            raise InputError(f"--rater {rater} is not NAME=PATH. Write it as in --rater first=annotations/first.")
         if name.casefold() in map(str.casefold, places):
             raise InputError(f"Two raters are named {name}. Give each a name of their own.")
         places[name] = files.normalise(path)

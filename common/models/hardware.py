@@ -1,13 +1,12 @@
 """Where a network runs, and in which precision."""
 
-import ctypes
 import os
-import platform
 from dataclasses import dataclass
 
 import torch
 
 from common.errors import InputError
+from common.parallel import keep_freed_memory
 from common.settings.schema import Compute
 
 
@@ -40,15 +39,7 @@ def hardware_for(compute: Compute) -> Hardware:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         device, features = torch.device("cpu"), torch.cpu.get_capabilities()
-        _keep_freed_memory()
+        keep_freed_memory()
         native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))  # Emulated, it is slower than fp32.
     bf16 = native if compute.precision == "auto" else compute.precision == "bf16"
     return Hardware(device, torch.bfloat16 if bf16 else torch.float32)
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands large blocks back after each step, and mapping them again takes a sixth of the next."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
-        mallopt(trim_threshold, 2**30)
-        mallopt(mmap_threshold, 2**30)

@@ -25,7 +25,8 @@ def mapped_signals(stage: str, store: ShardStore, recordings: pd.DataFrame) -> l
     @cache
     def mapped(path: str) -> Tensor:
         # Unlike numpy's maps this holds no file open, and a large archive has more shards than a process may open.
-        return torch.from_file(path, size=os.path.getsize(path), dtype=torch.uint8)
+        # The scratch file is shared, since Linux refuses a private map that is larger than memory.
+        return torch.from_file(path, shared=files.is_remote(store.url), size=os.path.getsize(path), dtype=torch.uint8)
 
     with tempfile.NamedTemporaryFile() as scratch:
         remote = files.is_remote(store.url)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from common.console import say, say_reasons, track
 from common.errors import InputError, RecordingError
-from common.parallel import cores, in_threads
+from common.parallel import cores, in_threads, keep_freed_memory
 from common.settings.schema import Preprocess, Settings
 from common.signals.preprocessing import Signal, preprocess
 from common.signals.readers import ACCESS_PROBLEMS, opened
@@ -93,6 +93,7 @@ def _write_shards(store: ShardStore, todo: pd.DataFrame) -> None:
     def work(row: Any) -> Signal | str:
         return signal_of(row.path, row.size, store.recipe, row.minutes)
 
+    keep_freed_memory()
     outcomes = in_threads(work, todo.itertuples(), threads_for(todo.path))
     outcomes = track("preprocess", outcomes, len(todo), "recordings")
 

@@ -17,14 +17,12 @@ def operating_point(validation: pd.DataFrame, settings: Train) -> OperatingPoint
     if settings.threshold == "half" and not settings.calibrate:
         return OperatingPoint(reason="the paper's, uncalibrated")
     if settings.recipe == "paper":
-        return OperatingPoint(
-            reason="not tuned or calibrated: the paper's recipe ends by training on the validation subjects"
-        )
+        return OperatingPoint(reason="untuned and uncalibrated, as the paper's recipe also trains on validation data")
     curated = validation[validation.source.isin(CURATED_SOURCES)]
     usable = [(name, table) for name, table in (("curated ", curated), ("", validation)) if _is_enough(table)]
     if not usable:
         return OperatingPoint(
-            reason=f"not tuned or calibrated: too few validation subjects ({MIN_SUBJECTS} a class are needed)"
+            reason=f"untuned and uncalibrated, with too few validation subjects (under {MIN_SUBJECTS} a class)"
         )
     kind, table = usable[0]
     abnormal = (table.label == "abnormal").to_numpy()
@@ -32,7 +30,7 @@ def operating_point(validation: pd.DataFrame, settings: Train) -> OperatingPoint
     basis = f"{table.person.nunique():,} {kind}validation subjects"
     calibration = "calibrated" if point != OperatingPoint() else "uncalibrated"
     if settings.threshold == "half":
-        return replace(point, reason=f"not tuned, {calibration} on {basis}")
+        return replace(point, reason=f"untuned, {calibration} on {basis}")
     aim = (
         "best balanced accuracy"
         if settings.threshold == "balanced"

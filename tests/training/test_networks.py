@@ -82,3 +82,15 @@ def test_the_other_networks_equal_braindecodes(name):
     assert len(scores) == expected["predictions"]
     assert scores[::EVERY].tolist() == pytest.approx(expected["log_p_abnormal"], abs=1e-4)
     assert np.ptp(expected["log_p_abnormal"]) > 0.1
+
+
+def test_the_layers_that_a_gpu_takes_give_the_cpus_results(monkeypatch):
+    network, crops = seeded_network("deep4"), seeded_crops().repeat(2, 1, 1).cumsum(0)
+    for layer in network.children():
+        layer.train()
+    expected = outputs_and_gradients(lambda x: network(x, 9), crops, network.conv_2.weight)
+    monkeypatch.setattr(torch.Tensor, "is_cuda", True)
+    actual = outputs_and_gradients(lambda x: network(x, 9), crops, network.conv_2.weight)
+    assert drop_half(torch.ones(4, 100, 25)).mean() == pytest.approx(0.5, abs=0.03)
+    monkeypatch.undo()
+    torch.testing.assert_close(actual, expected, atol=1e-3, rtol=1e-3)
