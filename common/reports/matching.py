@@ -8,7 +8,7 @@ from posixpath import normpath, splitext
 from typing import NamedTuple
 
 from common.archive import temple
-from common.archive.guessing import DATE
+from common.archive.guessing import DATE, WORD
 from common.archive.place import REPORT_SUFFIXES
 from common.archive.subjects import own_id, plain_corpus, plain_id
 from common.signals.readers import SUFFIXES
@@ -53,6 +53,11 @@ def _indices(groups: Iterable[Sequence[Recording]]) -> list[list[int]]:
 def by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callable[[Key], Match]:
     """A label may hold for a subject; a report is about one session."""
     of_subject = _grouped(recordings, lambda each: own_id(each.subject, each.corpus))
+    spelt_out: dict[Hashable, list[Recording]] = defaultdict(list)
+    for each in recordings:
+        for name in _longer_ids(each) if each.layout == "folder" else ():
+            spelt_out[name].append(each)
+    of_subject = {**spelt_out, **of_subject}
 
     @cache
     def sessions_by_name(subject: str) -> dict[tuple[bool, str], list[Recording]]:
@@ -76,6 +81,15 @@ def by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callabl
         return Match(_indices(_grouped(found, lambda each: (each.person, by_session and each.session)).values()))
 
     return match
+
+
+def _longer_ids(recording: Recording) -> set[str]:
+    """A guessed subject may be only a part of the id that a table has: `S01` of `H_S01_rest.edf`."""
+    names = [
+        name for name in _stem(recording.path.removeprefix(recording.archive)).split("/") if recording.subject in name
+    ]
+    starts = (name[: word.end()] for name in names for word in WORD.finditer(name))
+    return {plain_id(start) for start in starts if recording.subject in start}
 
 
 def by_both(of_path: Mapping[str, Match], of_subject: Callable[[Key], Match]) -> Callable[[Key], Match]:

@@ -153,3 +153,11 @@ def test_a_bad_label_table_is_refused(tmp_path, text, message):
     put(tmp_path / "archive", "p1.edf")
     put(tmp_path, "t.csv", text=text)
     assert message in run("label", tmp_path, "t.csv", exit_code=2)
+
+
+def test_a_subject_is_found_by_its_whole_id_where_the_guess_is_a_part_of_it(tmp_path):
+    put(tmp_path / "archive", *(f"{group}_S{n}_EC.edf" for group in ("H", "MDD") for n in (1, 2, 3)))
+    put(tmp_path, "t.csv", text="subject,label\nH_S1,0\nMDD_S1,1\n")
+    run("label", tmp_path, "t.csv")
+    labelled = {path: label for path, label in labels_of(tmp_path).items() if label != "unknown"}
+    assert labelled == {"H_S1_EC.edf": "normal", "MDD_S1_EC.edf": "abnormal"}
