@@ -1,4 +1,6 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from jobs.options import pipeline_command
 
@@ -7,8 +9,21 @@ if TYPE_CHECKING:
 
 
 @pipeline_command
-def run(settings: "Settings") -> None:
+def run(
+    settings: "Settings",
+    kubernetes: Annotated[bool, typer.Option("--kubernetes", help="Run as Jobs on the current cluster.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what a run would do, and change nothing.")] = False,
+) -> None:
     """Run all six stages, skipping what is finished."""
-    from common import pipeline
+    if dry_run:
+        from common import planning
 
-    pipeline.run(settings)
+        planning.dry_run(settings)
+    elif kubernetes:
+        from common.cluster import driver
+
+        driver.run(settings)
+    else:
+        from common import pipeline
+
+        pipeline.run(settings)
