@@ -91,18 +91,18 @@ def slow_storage(folder):
         figures["index"] = command("index", "--archive", many, "--out", folder / "index")
         figures["index"]["headers_a_second"] = round(10_000 / figures["index"]["seconds"])
 
-        manifest, bucket = write_manifest(folder / "archive", 48, 8), minio.new_bucket()
-        minio.files.put(f"{manifest.parent}/", bucket, recursive=True, batch_size=2)
-        header, *rows = manifest.read_text().splitlines()
-        minio.files.pipe(f"{bucket}/m.csv", "\n".join([header, *rows]).encode())
-        for minutes in (1, 20):
+        for minutes, count in ((1, 1200), (20, 150)):
+            bucket, recording = minio.new_bucket(), tueg_like(minutes + 2)
+            minio.files.pipe({f"{bucket}/{n}.edf": recording for n in range(count)}, batch_size=2)
+            rows = "".join(f"{n}.edf,{n},{n % 2}\n" for n in range(count))
+            minio.files.pipe(f"{bucket}/m.csv", f"path,subject,label\n{rows}".encode())
             places = ["--archive", f"{bucket}/m.csv", "--out", f"{minio.new_bucket()}/w"]
             places += ["--set", f"preprocess.minutes={minutes}", "--set", f"preprocess.test_minutes={minutes}"]
             command("select", *places)
             before, idle = proxy.bytes_served, _idle_seconds()
             run = figures[f"preprocess, {minutes} min"] = command("preprocess", *places)
             run["machine_busy"] = round(1 - (_idle_seconds() - idle) / run["seconds"] / os.cpu_count(), 2)
-            needed = sum((manifest.parent / f"{n}.edf").stat().st_size for n in range(48)) * minutes / 22
+            needed = count * len(recording) * minutes / (minutes + 2)
             run["fetched_over_needed"] = round((proxy.bytes_served - before) / needed, 3)
     return figures
 
@@ -121,7 +121,7 @@ def preprocess_memory(folder):
 
 
 RUNS = {
-    "help": lambda _: command("--help"),
+    "help": lambda _: {"seconds": command("--help")["seconds"]},
     "tueg": lambda folder: table_stages(folder, 1),
     "tueg-x10": lambda folder: table_stages(folder, 10),
     "s3": slow_storage,

@@ -1,11 +1,18 @@
-"""Using the machine. Threads suit the work: reading, numpy and soxr release the GIL, and s3fs dislikes a fork."""
+"""Using the machine: its cores, by threads or processes, and its memory."""
 
 import ctypes
+import multiprocessing
+import os
 import platform
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
+
+from common.errors import PassingError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -18,6 +25,7 @@ def cores() -> int:
     return int(cpu_count())
 
 
+@cache
 def keep_freed_memory() -> None:
     """glibc hands large blocks back after each step or recording, and mapping them again takes a sixth of the next."""
     if platform.libc_ver()[0] == "glibc":
@@ -27,19 +35,41 @@ def keep_freed_memory() -> None:
         mallopt(mmap_threshold, 2**30)
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int | None = None) -> Iterator[R]:
-    """Like `map`, and only a little ahead of its consumer, so that memory does not grow with the items."""
-    if threads == 1:
-        yield from map(work, items)
-        return
-    pool = ThreadPoolExecutor(threads)
+def in_threads(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """Like `map`. It suits reading, numpy and soxr, which release the GIL."""
+    return _in_order(ThreadPoolExecutor(threads), work, items, threads) if threads > 1 else map(work, items)
+
+
+def in_processes(work: Callable[[T], R], items: Iterable[T], processes: int, setup: Callable[[], None]) -> Iterator[R]:
+    """Like `map`. They are spawned, which takes about a second, because s3fs does not survive a fork."""
+    if processes <= 1:
+        return map(work, items)
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (setup,))
+    return _in_order(pool, work, items, processes)
+
+
+def _start_worker(setup: Callable[[], None]) -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches every worker, and each would print a traceback.
+    setup()
+
+
+def _in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
+    """Only a little ahead of its consumer, so that memory does not grow with the items."""
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > (ahead or 2 * threads):
+            if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor:
+        raise PassingError("A worker process was killed, perhaps for want of memory. Run again to continue.") from None
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=not pending, cancel_futures=True)

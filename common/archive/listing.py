@@ -29,22 +29,15 @@ def list_archive(root: str, settings: Settings, *, strict: bool) -> tuple[list[P
         places = manifest_places(root, settings.input)
     else:
         places = _placed(files.parent(root), [root], {}, settings, strict=False)
-    entries = _entries([url for place in places for url in (place.path, *companions(place.path), *place.reports)])
+    entries = files.stat_many(
+        [url for place in places for url in (place.path, *companions(place.path), *place.reports)]
+    )
     if not any(place.path in entries for place in places):
         raise InputError(
             f"No file of {root} exists; the first is looked for at {places[0].path}. "
             "Relative paths start at the manifest's folder."
         )
     return places, {**entries, root: single}
-
-
-def _entries(urls: Sequence[str]) -> Entries:
-    try:
-        return files.stat_many(urls)
-    except PermissionError:  # One such file must not stop the job, nor be named if it is a report.
-        if len(urls) == 1:
-            return {urls[0]: files.Entry(urls[0], 1, "denied")}
-        return {**_entries(urls[: len(urls) // 2]), **_entries(urls[len(urls) // 2 :])}
 
 
 def _of_folder(root: str, settings: Settings, *, strict: bool) -> tuple[list[Place], Entries]:

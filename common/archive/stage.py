@@ -1,38 +1,23 @@
 """Writes `recordings.parquet`: a row for each file, from its place and its header."""
 
-import json
 import time
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from common.archive import subjects
+from common.archive.headers import HEADER_COLUMNS, header_rows
 from common.archive.listing import list_archive
 from common.archive.place import Place
 from common.archive.sessions import name_sessions
 from common.console import say, say_reasons, tally, track
-from common.errors import InputError, RecordingError
-from common.parallel import in_threads
+from common.errors import InputError
 from common.settings.schema import Settings
-from common.signals.readers import MISSING, companions, opened
+from common.signals.readers import companions
 from common.storage import files
 from common.storage.locations import check_access
 from common.storage.workspace import Result, check_bad_share, counted, fingerprint, newest, table_fingerprint
 
-HEADER_COLUMNS = {
-    "duration_s": "float64",
-    "rate_hz": "float64",
-    "electrodes": "str",
-    "electrode_faults": "str",
-    "reference": "str",
-    "header_age": "float64",
-    "header_sex": "str",
-    "patient_code": "str",
-    "synthetic": "bool",
-    "note": "str",
-    "problem": "str",
-}
 IDENTITY = ["path", "size", "stamp"]
 BEST_LAYOUTS = ["tuab", "tueg", "manifest", "nmt", "bids", "pattern", "folder"]
 ABSENT = files.Entry("", 0, "")
@@ -128,36 +113,10 @@ def _with_headers(table: pd.DataFrame, previous: Result | None) -> tuple[pd.Data
 
 
 def _read_headers(todo: pd.DataFrame) -> pd.DataFrame:
-    entries: Iterable[files.Entry] = map(
-        files.Entry._make, zip(todo.path, todo["size"].tolist(), todo.stamp, strict=True)
-    )
-    threads = max(map(files.threads_for, todo.path), default=1)
-    rows = track("index", in_threads(_header_row, entries, threads), len(todo), "headers")
+    entries = list(map(files.Entry, todo.path, todo["size"].tolist(), todo.stamp))
+    rows = track("index", header_rows(entries), len(todo), "headers")
     headers = pd.DataFrame(rows, columns=list(HEADER_COLUMNS), index=todo.index).astype(HEADER_COLUMNS)
     return todo.join(headers)
-
-
-def _header_row(entry: files.Entry) -> tuple[Any, ...]:
-    try:
-        if not entry.stamp:
-            raise RecordingError(MISSING)
-        with opened(entry.url, entry.size) as recording:
-            header = recording.header
-    except RecordingError as problem:
-        return None, None, "", "{}", None, None, None, None, False, None, str(problem)
-    return (
-        header.duration_s,
-        header.rate_hz,
-        " ".join(header.electrodes),
-        json.dumps(header.faults),
-        header.reference,
-        header.age,
-        header.sex,
-        fingerprint(header.patient_code) if header.patient_code else None,
-        header.synthetic,
-        header.note,
-        None,
-    )
 
 
 def _counts(table: pd.DataFrame) -> dict[str, Any]:

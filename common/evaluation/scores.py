@@ -13,8 +13,9 @@ from common.console import track
 from common.models.hardware import Hardware
 from common.models.saved import Model
 from common.models.scoring import log_odds, predictions
-from common.parallel import in_threads
-from common.signals.stage import signal_of, threads_for
+from common.parallel import cores, in_threads
+from common.signals.stage import REQUESTS_A_WORKER, signal_of
+from common.storage import files
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def score_files(stage: str, model: Model, table: pd.DataFrame, hardware: Hardwar
         def read(row: Any) -> Any:
             return row.Index, signal_of(row.path, row.size, recipe, recipe.test_minutes)
 
-        outcomes = in_threads(read, table[["path", "size"]].itertuples(), threads_for(table.path))
+        threads = cores() * (REQUESTS_A_WORKER if table.path.map(files.is_remote).any() else 1)
+        outcomes = in_threads(read, table[["path", "size"]].itertuples(), threads)
         for row, outcome in track(stage, outcomes, len(table), "recordings"):
             if isinstance(outcome, str):
                 findings[row] = (outcome, None, None, None)

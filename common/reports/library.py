@@ -25,7 +25,7 @@ class Library:
 
     def verdicts(self, previous: Result | None) -> pd.DataFrame:
         """A row for each session with a report. `p_abnormal` is the previous run's, where the report is unchanged."""
-        sources = defaultdict(list)
+        sources: dict[tuple[str, str], list[object]] = defaultdict(list)
         for row in self._recordings[[*SESSION, "reports", "report_stamp", "report_line"]].itertuples(index=False):
             sources[row.person, row.session] += [*row.reports, row.report_stamp, int(row.report_line)]
         tables = [files.stat(url) for url in self._recordings.report_table.dropna().unique()]

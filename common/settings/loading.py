@@ -33,16 +33,17 @@ def changed(settings: Settings, changes: Layer) -> Settings:
     return build_settings(settings.model_dump(), changes)
 
 
-def merged(base: Layer, changes: Layer) -> dict[str, Any]:
-    """Merges nested mappings. A dotted key stands for nesting, and an empty section changes nothing."""
+def merged(base: Layer, changes: Layer, section: type[Section] | None = Settings) -> dict[str, Any]:
+    """Merges nested mappings. Dots stand for nesting, except among a user's own keys, such as label words."""
     result = dict(base)
     for name, value in changes.items():
-        key, dot, rest = str(name).partition(".")
+        key, dot, rest = str(name).partition(".") if section else (str(name), "", "")
         if dot:
             value = {rest: value}
+        inner = _section(section.model_fields.get(key)) if section else None
         if isinstance(value, Mapping):
-            value = merged(result[key] if isinstance(result.get(key), Mapping) else {}, value)
-        if value is not None or not _section(Settings.model_fields.get(key)) or key in ("archive", "preset"):
+            value = merged(result[key] if isinstance(result.get(key), Mapping) else {}, value, inner)
+        if value is not None or not inner:  # An empty section changes nothing.
             result[key] = value
     return result
 

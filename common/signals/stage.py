@@ -1,24 +1,25 @@
 """Fills the shard store for a cohort, and tells later stages what it holds."""
 
-from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from common.console import say, say_reasons, track
 from common.errors import InputError, RecordingError
-from common.parallel import cores, in_threads, keep_freed_memory
+from common.parallel import cores, in_processes, in_threads, keep_freed_memory
 from common.settings.schema import Preprocess, Settings
 from common.signals.preprocessing import Signal, preprocess
 from common.signals.readers import ACCESS_PROBLEMS, opened
 from common.signals.shards import ShardStore
-from common.storage import files
+from common.storage import files, s3
 from common.storage.workspace import Result, check_bad_share, counted
 
 SHARD_BYTES = 2**27
 SMALLEST_SHARD_BYTES = 2**21
 SHARDS_WANTED = 32  # So that even a small cohort can be shared between pods.
+REQUESTS_A_WORKER = 6
+RECORDINGS_FOR_PROCESSES = 1000
 
 
 def store_for(settings: Settings, cohort: Result) -> ShardStore:
@@ -32,11 +33,6 @@ def seconds_used(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
 
 def shard_bytes(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
     return store.bytes_of(seconds_used(store, wanted) * store.recipe.rate_hz)
-
-
-def threads_for(paths: pd.Series) -> int:
-    """Over a network, more threads than cores keep the cores busy while requests are under way."""
-    return cores() + (min(48, 12 * cores()) if paths.map(files.is_remote).any() else 0)
 
 
 def signal_of(path: str, size: int, recipe: Preprocess, minutes: float) -> Signal | str:
@@ -90,21 +86,25 @@ def _account_name(store: ShardStore, cohort: Result) -> str:
 
 
 def _write_shards(store: ShardStore, todo: pd.DataFrame) -> None:
-    def work(row: Any) -> Signal | str:
+    """Threads start at once. Processes do not share a GIL, which tells with many cores or many requests."""
+    batches = [batch[["key", "path", "size", "minutes"]] for _, batch in todo.groupby("batch")]
+    remote = todo.path.map(files.is_remote).any()
+    work, workers = partial(_write_shard, store, REQUESTS_A_WORKER if remote else 1), cores() * (2 if remote else 1)
+    if len(todo) >= RECORDINGS_FOR_PROCESSES and (remote or workers > 2):
+        sizes = in_processes(work, batches, workers, s3.same_routes())
+    else:
+        sizes = in_threads(work, batches, workers)
+    for _ in track("preprocess", (each for size in sizes for each in range(size)), len(todo), "recordings"):
+        pass
+
+
+def _write_shard(store: ShardStore, threads: int, batch: pd.DataFrame) -> int:
+    def read(row: Any) -> Signal | str:
         return signal_of(row.path, row.size, store.recipe, row.minutes)
 
     keep_freed_memory()
-    outcomes = in_threads(work, todo.itertuples(), threads_for(todo.path))
-    outcomes = track("preprocess", outcomes, len(todo), "recordings")
-
-    def batches() -> Iterator[tuple[pd.DataFrame, list[Signal | str]]]:
-        for _, batch in todo.groupby("batch"):
-            yield batch, list(islice(outcomes, len(batch)))
-        next(outcomes, None)  # Lets the progress bar close.
-
-    # Shards are written while the next ones are computed.
-    for _ in in_threads(lambda shard: store.write(*shard), batches(), threads=2, ahead=1):
-        pass
+    store.write(batch, list(in_threads(read, batch.itertuples(), threads)))
+    return len(batch)
 
 
 def preprocessed(settings: Settings, cohort: Result) -> tuple[ShardStore, pd.DataFrame]:

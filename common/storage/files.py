@@ -5,6 +5,7 @@ import os
 import posixpath
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ def stat(url: str) -> Entry | None:
         status = os.stat(url)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    return None if os.path.isdir(url) else Entry(url, status.st_size, str(status.st_mtime_ns))
+    return None if os.path.isdir(url) else _entry(url, status)
 
 
 def stat_many(urls: Sequence[str]) -> dict[str, Entry]:
@@ -112,23 +113,40 @@ def stat_many(urls: Sequence[str]) -> dict[str, Entry]:
     shared = posixpath.commonpath([parent(url)[5:] for url in remote]) if remote else ""
     if len(remote) == len(urls) > 1000 and shared:  # One listing request covers a thousand files.
         wanted = set(urls)
-        return {entry.url: entry for entry in walk(f"s3://{shared}") if entry.url in wanted}
-    found = in_threads(stat, urls, REMOTE_THREADS if remote else 1)
+        with suppress(PermissionError):
+            return {entry.url: entry for entry in walk(f"s3://{shared}") if entry.url in wanted}
+    found = in_threads(_stat_or_denied, urls, REMOTE_THREADS if remote else 1)
     return {entry.url: entry for entry in found if entry}
+
+
+def _stat_or_denied(url: str) -> Entry | None:
+    try:
+        return stat(url)
+    except PermissionError:  # One such file must not stop a job: reading it will give its own row the reason.
+        return Entry(url, 1, "denied")
 
 
 def walk(root: str) -> list[Entry]:
     """Every file below a root, in order; nothing if there is no such folder."""
-    return sorted(map(Entry._make, s3.listing(root)) if is_remote(root) else _walk_folder(root, frozenset()))
+    if is_remote(root):
+        return sorted(map(Entry._make, s3.listing(root)))
+    return sorted(_walk_folder(root, frozenset())) if os.path.isdir(root) else []
 
 
-def _walk_folder(folder: str, above: frozenset[str]) -> Iterator[Entry]:
+def _walk_folder(folder: str, above: frozenset[tuple[int, int]]) -> Iterator[Entry]:
     # fsspec's walk passes over linked and unreadable folders without a word, which would lose recordings.
-    real = os.path.realpath(folder)
-    if real in above or not os.path.isdir(folder):
+    status = os.stat(folder)
+    if (identity := (status.st_dev, status.st_ino)) in above:
         return
     for item in list(os.scandir(folder)):
         if item.is_dir():
-            yield from _walk_folder(item.path, above | {real})
-        else:
-            yield stat(item.path) or Entry(item.path, 0, "")
+            yield from _walk_folder(item.path, above | {identity})
+            continue
+        try:
+            yield _entry(item.path, item.stat())
+        except FileNotFoundError:  # A dangling link, or a file that went while we looked.
+            yield Entry(item.path, 0, "")
+
+
+def _entry(path: str, status: os.stat_result) -> Entry:
+    return Entry(path, status.st_size, str(status.st_mtime_ns))

@@ -1,10 +1,10 @@
 """Connections to S3, and what its errors mean for a job."""
 
 import errno
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from common.errors import InputError, PassingError
@@ -29,6 +29,11 @@ _routes = _Routes()
 def route(stores: S3, workspace: str, archives: Sequence[str]) -> None:
     """Says, once for the process, which addresses belong to which store."""
     _routes.stores, _routes.workspace, _routes.archives = stores, workspace, tuple(archives)
+
+
+def same_routes() -> Callable[[], None]:
+    """For a worker process to call."""
+    return partial(route, _routes.stores, _routes.workspace, _routes.archives)
 
 
 def _store_of(url: str) -> Store:

@@ -84,3 +84,24 @@ def test_only_headers_and_the_wanted_minutes_are_fetched(minio, tmp_path, monkey
         autotuab("preprocess", *options)
     assert indexing < 12 * 16_000
     assert 1 <= (proxy.bytes_served - indexing) / (12 * 60 * 100 * 21 * 2) <= 1.1
+
+
+def test_worker_processes_give_the_same_shards_after_s3_was_used_in_their_parent(
+    minio_server, second_minio, trained, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("common.archive.headers.CHUNK", 3)
+    monkeypatch.setattr("common.signals.stage.RECORDINGS_FOR_PROCESSES", 1)
+    minio_server.files.put(f"{trained[0].parent}/", bucket := minio_server.new_bucket(), recursive=True)
+    options = (
+        "--archive",
+        f"{bucket}/manifest.csv",
+        "--out",
+        tmp_path,
+        "--set",
+        f"s3.archive.endpoint_url={minio_server.endpoint}",
+    )
+    monkeypatch.setenv("AWS_ENDPOINT_URL", second_minio.endpoint)  # Where a worker that lost the setting would go.
+    autotuab("select", *options)
+    autotuab("preprocess", *options)
+    expected = {path.replace(str(trained[0].parent), bucket): each for path, each in shard_values(trained[1]).items()}
+    np.testing.assert_equal(shard_values(tmp_path), expected)

@@ -68,3 +68,8 @@ def test_every_setting_is_described_and_read_by_some_stage():
 
 def test_the_settings_page_is_current():
     assert (ROOT / "docs/settings.md").read_text().strip() == settings_page(), "run `make docs`"
+
+
+def test_a_users_own_keys_keep_their_dots():
+    words = parse_assignment("input.label_words={o.B.: normal}"), parse_assignment("input.label_words.path.=abnormal")
+    assert build_settings(*words).input.label_words == {"o.B.": "normal", "path.": "abnormal"}
