@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def run(
     settings: "Settings",
     kubernetes: Annotated[bool, typer.Option("--kubernetes", help="Run as Jobs on the current cluster.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what a run would do, and change nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Stop at the cohort, and size the rest.")] = False,
 ) -> None:
     """Run all six stages, skipping what is finished."""
     if dry_run:

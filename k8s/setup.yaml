@@ -1,5 +1,5 @@
 # The one-time set-up, to apply again when a setting changes. For credentials, see
-# secret.example.yaml.
+# secret.yaml.example.
 #
 # Written by `make manifests` from settings.yaml, which is the file to edit.
 apiVersion: v1

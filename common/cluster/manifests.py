@@ -22,7 +22,7 @@ AGAIN = (
     "which would also kill a running one."
 )
 PURPOSES = {
-    "setup": "The one-time set-up, to apply again when a setting changes. For credentials, see secret.example.yaml.",
+    "setup": "The one-time set-up, to apply again when a setting changes. For credentials, see secret.yaml.example.",
     "label": "Step 1 of 4: indexes the archive, labels its sessions from their reports and selects the cohort.",
     "preprocess": "Step 2 of 4, after autotuab-label: turns the cohort's recordings into shards.",
     "train": "Step 3 of 4, after autotuab-preprocess: trains the network, or resumes from its checkpoint.",
