@@ -8,12 +8,14 @@ from rich.filesize import decimal
 from common.console import say
 from common.errors import InputError
 from common.parallel import in_threads
-from common.signals.shards import recording_keys
+from common.signals.shards import recording_keys, shard_table
 from common.storage import files
 from common.storage.locations import check_access
-from common.storage.workspace import RECORD, Result, fingerprint, finished_results, read_parquet
+from common.storage.workspace import RECORD, Result, fingerprint, finished_results
 
 TABLE_STAGES = ("index", "label", "select")
+TABLE_FILES = {RECORD, "catalog.csv", "unread-reports.csv"}
+TABLE_FILES |= {f"{name}.parquet" for name in ("recordings", "catalog", "labels", "readings", "cohort")}
 
 
 def clean(workspace: str, *, remove: bool) -> None:
@@ -51,6 +53,8 @@ def _unused(workspace: str) -> Iterator[tuple[str, list[files.Entry]]]:
             name = entry.url.removeprefix(f"{workspace}/{stage}/").partition("/")[0]
             if entry.url.endswith(".partial"):
                 yield entry.url, [entry]
+            elif files.name(entry.url) not in TABLE_FILES:
+                continue  # A text model, or something of the user's.
             elif (
                 stage in TABLE_STAGES and len(name) == len(fingerprint()) and Result(workspace, stage, name) not in kept
             ):
@@ -65,8 +69,8 @@ def _unused_shards(workspace: str, cohorts: list[Result]) -> Iterator[tuple[str,
         if files.name(entry.url).startswith("shard-") or entry.url.endswith(".partial"):
             shards[entry.url.rpartition(".")[0]].append(entry)
     whole = [name for name, entries in shards.items() if len(entries) == 2]
-    read = in_threads(read_parquet, [f"{name}.parquet" for name in whole], files.threads_for(workspace))
-    tables = dict(zip(whole, read, strict=True))
+    read = in_threads(shard_table, [f"{name}.parquet" for name in whole], files.threads_for(workspace))
+    tables = {name: table for name, table in zip(whole, read, strict=True) if table is not None}
     lengths = {minutes for table in tables.values() for minutes in table.minutes}
     used = [table[table.split != "excluded"] for table in (cohort.table("cohort") for cohort in cohorts)]
     keys = {key for table in used for minutes in lengths for key in recording_keys(table.assign(minutes=minutes))}

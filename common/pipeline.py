@@ -13,7 +13,7 @@ from common.settings.schema import Settings
 from common.signals.stage import preprocess_cohort
 from common.storage import files
 from common.storage.locations import check_access
-from common.storage.workspace import MODEL, Result, fingerprint, model_file
+from common.storage.workspace import MODEL, Result, current_model, fingerprint, model_file, newest
 from common.training.identity import Inputs, training_inputs
 
 
@@ -35,6 +35,8 @@ def train(settings: Settings, inputs: Inputs, *, auxiliary: bool = False) -> Res
     result = inputs.result(settings)
     if result.is_finished():
         say("train", "already finished")
+        if not auxiliary:
+            result.make_newest(current_model(settings.out), auxiliary=False)
     else:
         from common.training.stage import train_model
 
@@ -56,6 +58,7 @@ def evaluate(settings: Settings, inputs: Inputs) -> Result:
     result = evaluation_of(settings, trained)
     if result.is_finished():
         say("evaluate", "already finished")
+        result.make_newest(newest(settings.out, "evaluate"))
     else:
         from common.evaluation.candidates import evaluate_trained
 
@@ -65,10 +68,9 @@ def evaluate(settings: Settings, inputs: Inputs) -> Result:
 
 
 def evaluate_model(settings: Settings, location: str) -> Result:
+    say("evaluate", f"model: {(location := model_file(location))}")
     labelled, own = label(settings), settings.affecting("evaluate")
-    result = Result(
-        settings.out, "evaluate", fingerprint(own, labelled.fingerprint, files.digest(model_file(location)))
-    )
+    result = Result(settings.out, "evaluate", fingerprint(own, labelled.fingerprint, files.digest(location)))
     if not result.is_finished():
         from common.evaluation.candidates import evaluate_saved
 

@@ -26,7 +26,7 @@ def list_archive(root: str, settings: Settings, *, strict: bool) -> tuple[list[P
     if (single := files.stat(root)) is None:
         return _of_folder(root, settings, strict=strict)
     if sheets.is_table(root):
-        places = manifest_places(root, settings.input)
+        places = manifest_places(root, settings)
     else:
         places = _placed(files.parent(root), [root], {}, settings, strict=False)
     entries = files.stat_many(
@@ -50,7 +50,7 @@ def _of_folder(root: str, settings: Settings, *, strict: bool) -> tuple[list[Pla
         paths = [path for path in paths if path in entries]
     if not paths:
         state = f"holds no recordings ({', '.join(SUFFIXES)})" if entries else "is empty or does not exist"
-        raise InputError(f"The archive {root} {state}. Give --archive a folder of recordings or a manifest.")
+        raise InputError(f"{root} {state}. Give a folder of recordings or a manifest.")
     places = _placed(root, paths, entries, settings, strict=strict)
     if f"{root}/manifest.csv" in entries and f"{root}/manifest.csv" not in settings.archive:
         say("index", f"manifest.csv is read only when it is named: --archive {root}/manifest.csv")

@@ -15,7 +15,8 @@ from common.archive.place import SPLIT_WORDS, Place, age_of, sex_of
 from common.archive.subjects import plain_corpus
 from common.console import say
 from common.errors import InputError
-from common.settings.schema import Input
+from common.settings.loading import suggestion
+from common.settings.schema import Input, Settings
 from common.storage import files
 from common.storage.tables import BLANK_WORDS, check_ids, check_rows, is_blank, read_labels, read_table, translated
 
@@ -26,8 +27,15 @@ PROSE = re.compile(r"\s(?!.*\.\w{2,5}$)|:\s|\.$")  # Words, and no file's ending
 ROWS_TRIED = 20
 
 
-def manifest_places(url: str, dialect: Input) -> list[Place]:
-    table = _checked(url, read_table(url, [["path"], ["subject"]], dialect), dialect)
+def manifest_places(url: str, settings: Settings) -> list[Place]:
+    table = read_table(url, [["path"], ["subject"]], settings.input)
+    for ours, theirs in settings.input.columns.items():
+        if ours in table and ours not in COLUMNS:
+            raise InputError(f"input.columns has {ours}, which is no manifest column. {suggestion(ours, COLUMNS)}")
+        in_a_label_table = settings.label.tables and ours in ("label", "report_text", "session")
+        if ours in COLUMNS and ours not in table and not in_a_label_table:
+            raise InputError(f"{url} has no column {theirs}, which input.columns.{ours} names. Check its spelling.")
+    table = _checked(url, table, settings.input)
     paths, reports = (_resolved(table[name].tolist(), files.parent(url)) for name in ("path", "report"))
     return [
         Place(

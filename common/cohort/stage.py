@@ -7,12 +7,13 @@ import pandas as pd
 
 from common.archive.draws import HELD_OUT, slice_of, stratum
 from common.cohort.training_sets import Selection, apply_training_set
+from common.cohort.withheld import withheld_contents
 from common.console import say, say_reasons, tally
 from common.errors import InputError
-from common.settings.schema import Select, Settings
+from common.settings.schema import Preprocess, Select, Settings
 from common.signals import electrodes
 from common.signals.preprocessing import why_too_short
-from common.storage.workspace import Result, counted, fingerprint, finished_results
+from common.storage.workspace import Result, counted, fingerprint, finished_results, newest
 
 COLUMNS = [
     *("path", "subject", "label", "split", "reason", "session", "source", "test_set"),
@@ -33,7 +34,11 @@ def select_cohort(settings: Settings, labelled: Result) -> Result:
         cohort, chosen = _cohort(table, settings)
         counts = _counts(cohort) | {"electrodes": chosen}
         _check(cohort, counts, labelled)
-        result.write_table("cohort", cohort[COLUMNS])
+        previous = newest(settings.out, "select", lambda each: own.items() <= each.record["settings"].items())
+        recipe = Preprocess(electrodes=chosen, skip_seconds=settings.preprocess.skip_seconds, check_quality=False)
+        result.write_table(
+            "cohort", cohort[COLUMNS].assign(withheld_content=withheld_contents(cohort, recipe, previous))
+        )
         result.finish(own, [labelled], counts)
     _summarise(result.counts)
     return result
@@ -135,6 +140,10 @@ def _check(cohort: pd.DataFrame, counts: dict[str, Any], labelled: Result) -> No
             state = f"holds only one class ({tally(found)})" if found else "is empty"
             reasons = f" Left out: {'; '.join(f'{n:,} {why}' for why, n in list(counts['reasons'].items())[:4])}."
             reasons = reasons if counts["reasons"] else ""
+            if others := [
+                f"{tally(its)} in {other}" for other, its in counts["splits"].items() if its and other != split
+            ]:
+                reasons = f" There are {' and '.join(others)}.{reasons}"
             raise InputError(
                 f"The {name} set {state}, and needs normal and abnormal recordings.{reasons}"
                 f"\nCheck the labels in {labelled.file('catalog.csv')}, or add reports, labels or recordings."

@@ -43,6 +43,7 @@ def apply_training_set(selection: Selection, training: pd.Series, name: str, see
     if name == "autotuab":
         selection.leave_out(training & (table.layout == "tuab"), "not in TUEG")
         _relabel(table, training & curated & ~reviewed, table.report_label)
+        selection.leave_out(training & curated & (table.label == "unknown"), "no report label, which AutoTUAB needs")
     selection.leave_out(training & (table.label == "unknown"), "no label")
 
     if name in ("autotuab", "tuab-plus"):

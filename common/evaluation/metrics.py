@@ -39,6 +39,11 @@ class Outcomes:
             )
 
 
+def session_log_odds(files: pd.DataFrame) -> pd.Series:
+    """By the mean of the files' odds, as in training on bags: one clearly abnormal file can decide."""
+    return np.log(np.exp(files.log_odds.clip(-500, 500)).groupby([files.person, files.session]).mean())
+
+
 def headline(table: pd.DataFrame) -> pd.DataFrame:
     """What was scored of the archive's own test sets, or of the held-out one where it has none."""
     scored = table[table.p_abnormal.notna()]

@@ -6,14 +6,17 @@ from common.errors import InputError
 from common.evaluation.scores import score_files
 from common.models.hardware import hardware_for
 from common.models.saved import load_model
-from common.settings.schema import Settings
+from common.settings.schema import Preprocess, Settings
 from common.storage.locations import check_access
 from common.storage.tables import write_csv
-from common.storage.workspace import counted
+from common.storage.workspace import counted, model_file
 
 
 def predict_files(settings: Settings, location: str) -> None:
     check_access(settings.out, location)
+    if settings.preprocess != Preprocess() and not settings.preset:
+        say("predict", "the preprocess settings do not apply: a model brings its own")
+    say("predict", f"model: {(location := model_file(location))}")
     model = load_model(location)
     table, _ = recordings_table(settings, None)
     scores, findings = score_files("predict", model, table[table.problem.isna()], hardware_for(settings.compute))

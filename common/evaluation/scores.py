@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from common.console import track
+from common.evaluation.metrics import session_log_odds
 from common.models.hardware import Hardware
 from common.models.saved import Model
 from common.models.scoring import log_odds, predictions
@@ -35,14 +36,13 @@ class Scores:
         return self._judged(minutes[["path", "minute", "start_s"]], minutes.log_odds)
 
     def sessions(self, table: pd.DataFrame) -> pd.DataFrame:
-        """By the mean of the files' odds, as in training on bags: one clearly abnormal file can decide."""
-        scored = table.assign(odds=np.exp(self.log_odds.clip(-500, 500))).groupby(["person", "session"])
-        sessions = scored.agg(subject=("subject", "first"), files=("odds", "count"), odds=("odds", "mean"))
-        if "label" in table:
-            sessions["label"] = scored.label.min()  # Abnormal, if any file is.
-            sessions["test_set"] = scored.test_set.first()
-        sessions = sessions.reset_index()
-        return self._judged(sessions[["subject", *sessions.columns.drop(["subject", "odds"])]], np.log(sessions.odds))
+        table = table.assign(log_odds=self.log_odds)
+        grouped = table.groupby(["person", "session"])
+        sessions = grouped.agg(subject=("subject", "first"), files=("log_odds", "count"))
+        if "label" in table:  # A session is abnormal if any of its files is.
+            sessions = sessions.assign(label=grouped.label.min(), test_set=grouped.test_set.first())
+        sessions = self._judged(sessions, session_log_odds(table)).reset_index()
+        return sessions[["subject", *sessions.columns.drop("subject")]]
 
     def _judged(self, table: pd.DataFrame, log_odds: pd.Series) -> pd.DataFrame:
         p_abnormal = pd.Series(self.model.point.probability(log_odds), table.index)

@@ -10,6 +10,7 @@ from common.console import say
 from common.errors import InputError
 from common.models.saved import Model, load_model
 from common.storage import files
+from common.storage.workspace import model_file
 
 TOLERANCE = 1e-4
 
@@ -36,6 +37,7 @@ def export_onnx(location: str, url: str) -> None:
         import onnxscript  # noqa: F401
     except ImportError:
         raise InputError("Export needs the onnx extra: pip install '.[onnx]'.") from None
+    say("export", f"model: {(location := model_file(location))}")
     model = load_model(location)
     scorer, electrodes = Scorer(model).eval(), len(model.preprocessing.electrodes)
     free = torch.export.Dim.DYNAMIC

@@ -36,6 +36,7 @@ def hardware_for(compute: Compute) -> Hardware:
         if device.index >= torch.cuda.device_count():
             raise InputError(f"There are more processes than the {torch.cuda.device_count()} GPUs. Start one for each.")
         torch.cuda.set_device(device)
+        torch.backends.cudnn.allow_tf32 = compute.precision != "fp32"
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         device, features = torch.device("cpu"), torch.cpu.get_capabilities()

@@ -7,7 +7,6 @@ from common.archive.draws import HELD_OUT, slice_of, stratum
 from common.reports.reading import SESSION
 from common.reports.teaching import confident
 from common.settings.schema import Label, Select
-from common.storage import files
 
 
 def sessions_of(recordings: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
@@ -29,7 +28,7 @@ def choose_test_sets(recordings: pd.DataFrame, sessions: pd.DataFrame, select: S
     """The name of each test subject's set. Chosen before the CNN learns, from the labels that are known by then."""
     own = recordings[recordings.curated_split == "test"]
     names = (
-        own.corpus.mask(own.layout == "tuab", "tuab").fillna(own.archive.map(files.name)).groupby(own.person).first()
+        own.corpus.mask(own.layout == "tuab", "tuab").fillna(own.archive.map(_short_name)).groupby(own.person).first()
     )
     if len(names) and not select.extra_test_set:
         return names
@@ -38,6 +37,11 @@ def choose_test_sets(recordings: pd.DataFrame, sessions: pd.DataFrame, select: S
     strata = stratum(known.curated_label.fillna(known.table_label).fillna(known.clear_verdict), known.person)
     drawn = slice_of(strata, select.test_share, select.test_fold, "test", select.seed)
     return pd.concat([names, pd.Series(HELD_OUT, drawn)]).astype("str")
+
+
+def _short_name(archive: str) -> str:
+    """With its folder, since every site's manifest may be called manifest.csv."""
+    return "/".join(archive.split("/")[-2:])
 
 
 def with_report_labels(sessions: pd.DataFrame, settings: Label, *, has_cnn: bool) -> pd.DataFrame:
@@ -55,7 +59,7 @@ def with_report_labels(sessions: pd.DataFrame, settings: Label, *, has_cnn: bool
     source = np.select(
         [(label == cnn) & (label == rule), label == cnn, label == rule], ["rules+cnn", "cnn", "rules"], "none"
     )
-    return sessions.assign(cnn_label=cnn, report_label=label, report_source=source, doubt=doubt.mask(label.notna()))
+    return sessions.assign(report_label=label, report_source=source, doubt=doubt.mask(label.notna()))
 
 
 def with_final_label(table: pd.DataFrame) -> pd.DataFrame:

@@ -74,8 +74,10 @@ def with_corrections(recordings: pd.DataFrame, settings: Settings) -> pd.DataFra
     """Adds `review_label`, which may be `unknown`, and `audited` for the sessions of the random sample."""
     recordings = recordings.assign(review_label=pd.Series(None, recordings.index, "str"), audited=False)
     for url in settings.label.corrections:
-        table = read_table(url, [["subject"], ["session"], ["verdict"]], settings.input)
-        table = table[table.verdict != ""].drop(columns="path", errors="ignore")
+        table = read_table(
+            url, [["subject"], ["session"], ["verdict"]], settings.input.model_copy(update={"columns": {}})
+        )
+        table = table[~is_blank(table.verdict)].drop(columns="path", errors="ignore")
         check_rows(url, table.session == "", "the session is empty. Fill it in, or remove the line.")
         table["verdict"] = read_labels(url, table.verdict, settings.input).fillna("unknown")
         lines, fates = join(table, recordings, ["verdict"])
@@ -85,6 +87,7 @@ def with_corrections(recordings: pd.DataFrame, settings: Settings) -> pd.DataFra
             fates == AMBIGUOUS,
             "the session has another verdict on another line, or is in two corpora. Keep one, or add a corpus column.",
         )
+        say("label", f"{len(table):,} verdicts in {files.name(url)}")
         recordings.loc[lines.index, "review_label"] = table.verdict[lines].to_numpy()
         if "why" in table:
             recordings.loc[lines.index, "audited"] |= table.why[lines].str.contains("audit").to_numpy()

@@ -31,8 +31,8 @@ def write_review(settings: Settings, labelled: Result, p_signal: pd.Series, url:
     recordings, _ = joined_recordings(settings, labelled.input("index"))
     with_report = pd.MultiIndex.from_frame(labelled.table("readings")[SESSION])
     catalog["has_report"] = pd.MultiIndex.from_frame(catalog[SESSION]).isin(with_report)
-    sheet = _chosen(catalog[catalog.review_label.isna()], size, audit)
-    if sheet.empty:
+    sheet = _chosen(catalog, size, audit)
+    if sheet.review_label.notna().all():
         raise InputError("There is nothing to review: no session that is still unreviewed has a report or its label.")
 
     readings = dict(read_reports(recordings.merge(sheet[SESSION]), settings))
@@ -40,7 +40,7 @@ def write_review(settings: Settings, labelled: Result, p_signal: pd.Series, url:
     sheet = sheet.assign(
         conclusion=[each and (each.conclusion[:QUOTED_CHARACTERS] or each.text[-QUOTED_CHARACTERS:]) for each in found],
         phrase=[each and each.careful.phrase[:QUOTED_CHARACTERS] for each in found],
-        verdict=None,
+        verdict=sheet.review_label,
     )[list(WIDTHS)].round(4)
     if files.suffix(url) == ".csv":
         write_csv(url, sheet)
@@ -68,12 +68,16 @@ def _chosen(catalog: pd.DataFrame, size: int, audit: int) -> pd.DataFrame:
     }
     why, turn = pd.Series(None, catalog.index, "str"), pd.Series(0.0, catalog.index)
     for number, (reason, which) in enumerate(suspicions.items()):
-        ranked = signal_against[which & why.isna()].sort_values(ascending=False, kind="stable").index
+        ranked = (
+            signal_against[which & why.isna() & catalog.review_label.isna()]
+            .sort_values(ascending=False, kind="stable")
+            .index
+        )
         # The kinds take turns, so that thousands of one kind do not crowd out the rest.
         why[ranked], turn[ranked] = reason, [place + number / len(suspicions) for place in range(len(ranked))]
     why = why.mask(why == "unknown", "unknown: " + catalog.doubt.fillna(catalog.problem).fillna("no clear verdict"))
     why = why[turn[why.notna()].nsmallest(size).index].sort_values(kind="stable")
-    # The audit is drawn from all report labels, suspect or not: only then does it estimate their accuracy.
+    # The audit is drawn from all report labels, suspect, reviewed or not: only then does it estimate their accuracy.
     audited = catalog.index[labelled][:audit]
     why = why.reindex(why.index.union(audited, sort=False))
     why[audited] = (why[audited] + f"; {AUDIT}").fillna(AUDIT)

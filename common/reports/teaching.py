@@ -41,6 +41,8 @@ def probabilities(
         return nothing, {"summary": f"{too_few}, so the rules label alone"}
     taught_by = table_fingerprint(reported.loc[lessons.index, ["person", "stamp"]].assign(lesson=lessons))
     if previous and before.get("taught_by") == taught_by:  # The same lessons would give the same network.
+        if "vocabulary" not in before:
+            return nothing, before
         files.write(result.file(TEXT_MODEL), files.read(previous.file(TEXT_MODEL)))
         return _filled(reported, library, result.file(TEXT_MODEL)), before
 
@@ -57,7 +59,7 @@ def probabilities(
     summary = f"{teacher} taught the text CNN on {len(lessons):,} reports; "
     summary += f"out of fold, {right:,} of its {len(answers):,} confident answers agree with them"
     if answers.empty or right < MIN_ACCURACY * len(answers):
-        return nothing, {"summary": f"{summary}: too few, so the rules label alone"}
+        return nothing, {"summary": f"{summary}: too few, so the rules label alone", "taught_by": taught_by}
     model.save(result.file(TEXT_MODEL))
     return p_abnormal, {"summary": summary, "vocabulary": len(model.vocabulary), "taught_by": taught_by}
 

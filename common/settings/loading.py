@@ -52,6 +52,9 @@ class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         # PyYAML would keep the last of two `train:` sections and silently lose the first.
         keys = [str(key.value) for key, _ in node.value]
+        for key, _ in node.value:
+            if key.tag.endswith((":bool", ":null", ":int", ":float")):  # The label word `yes` is not True.
+                key.tag = "tag:yaml.org,2002:str"
         if repeated := {key for key in keys if keys.count(key) > 1}:
             raise yaml.MarkedYAMLError(problem=f"{min(repeated)} is given twice", problem_mark=node.start_mark)
         return super().construct_mapping(node, deep)

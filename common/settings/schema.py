@@ -162,7 +162,7 @@ class Train(Section):
     batch_size: Annotated[int, Field(ge=2)] = 64
     """Crops in a step, over all ranks together."""
     batch_per_rank: bool = False
-    """Give each rank a whole batch, so that the global batch grows with the ranks."""
+    """Give each rank a whole batch. The global batch then follows their number, which no fingerprint covers."""
     crop_seconds: Annotated[float, Field(ge=10, le=1200)] = 60
     """The length of a crop."""
     class_weights: bool = True
@@ -174,7 +174,7 @@ class Train(Section):
     pretrain: bool = False
     """Train on report labels first, then fine-tune on curated ones at a tenth of the learning rate."""
     start_from: str | None = None
-    """A model file or workspace whose weights training starts from."""
+    """A model file or workspace whose weights training starts from; of an ensemble, the first member's."""
     ensemble: Count = 1
     """Train this many seeds and average their log-odds in one model."""
     threshold: Literal["balanced", "sensitivity", "specificity", "half"] = "balanced"

@@ -91,9 +91,7 @@ class ShardStore:
         stamps = {entry.url: entry.stamp for entry in files.walk(self.url) if files.parent(entry.url) == self.url}
 
         def checked(url: str) -> pd.DataFrame | None:
-            try:
-                table = read_parquet(url)
-            except (OSError, ValueError):
+            if (table := shard_table(url)) is None:
                 return None
             stamp = stamps.get(self.tensors_url(table.shard[0]))
             return table if stamp == table.shard_stamp[0] or (stamp and self._is_intact(table, stamp)) else None
@@ -123,6 +121,18 @@ class ShardStore:
 
     def discard(self, shard: str) -> None:
         files.remove(self.table_url(shard))
+
+
+def shard_table(url: str) -> pd.DataFrame | None:
+    """None if it is damaged or gone."""
+    try:
+        return read_parquet(url)
+    except (FileNotFoundError, ValueError):
+        return None
+    except OSError as error:
+        if error.errno:  # Without one it is Arrow's word for a corrupt file.
+            raise
+        return None
 
 
 def recording_keys(recordings: pd.DataFrame) -> pd.Series:

@@ -60,12 +60,10 @@ def preprocess_cohort(settings: Settings, cohort: Result, part: int = 0, parts: 
         _write_shards(store, todo)
         contents = store.contents()
 
-    held = wanted.merge(contents.drop(columns=["path", "minutes"]), on="key")
-    if len(held) < len(wanted):
-        waiting = len(wanted) - len(held)
+    if (held := _accounted(settings, store, wanted, contents)) is None:
+        waiting = int((~wanted.key.isin(contents.key)).sum())
         say("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
         return
-    check_bad_share("preprocess", held.problem, settings.max_bad_share, f"the tables in {store.url}")
     counts = {
         "recordings": int(held.problem.isna().sum()),
         "bytes": int(store.bytes_of(held.samples).sum()),
@@ -110,12 +108,19 @@ def _write_shard(store: ShardStore, threads: int, batch: pd.DataFrame) -> int:
 def preprocessed(settings: Settings, cohort: Result) -> tuple[ShardStore, pd.DataFrame]:
     """Each used recording of a cohort, with its place in a shard or the problem that its samples showed."""
     store = store_for(settings, cohort)
-    wanted = store.wanted(cohort.table("cohort"))
-    held = wanted.merge(store.contents().drop(columns=["path", "minutes"]), on="key")
-    if len(held) < len(wanted):
+    if (held := _accounted(settings, store, store.wanted(cohort.table("cohort")), store.contents())) is None:
         raise InputError(
-            f"{len(wanted) - len(held):,} of {len(wanted):,} recordings are not in shards. "
-            "Run `autotuab preprocess` with the same settings first (on a cluster, the Job autotuab-preprocess)."
+            "Some of the cohort's recordings are not in shards. Run `autotuab preprocess` with the same settings "
+            "first (on a cluster, the Job autotuab-preprocess)."
         )
-    check_bad_share("preprocess", held.problem, settings.max_bad_share, f"the tables in {store.url}")
     return store, held
+
+
+def _accounted(
+    settings: Settings, store: ShardStore, wanted: pd.DataFrame, contents: pd.DataFrame
+) -> pd.DataFrame | None:
+    held = wanted.merge(contents.drop(columns=["path", "minutes"]), on="key")
+    if len(held) < len(wanted):
+        return None
+    check_bad_share("preprocess", held.problem, settings.max_bad_share, f"the tables in {store.url}")
+    return held

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from common.errors import InputError
-from common.settings.loading import Layer, changed, parse_assignment, parse_yaml
+from common.settings.loading import Layer, build_settings, changed, parse_assignment, parse_yaml
 from common.settings.schema import Settings
 from common.storage import files, s3
 from common.storage.text import read_text
@@ -18,7 +18,12 @@ def read_yaml(location: str) -> Layer:
 
 def layers_from(config: str | None, assignments: Sequence[str] | None, options: Layer) -> list[Layer]:
     given = {name: value for name, value in options.items() if value}
-    return [read_yaml(config) if config else {}, *map(parse_assignment, assignments or ()), given]
+    layers = [read_yaml(config) if config else {}, *map(parse_assignment, assignments or ())]
+    # Another table or sheet adds to those of the config file: replacing them would lose verdicts.
+    for key in ("tables", "corrections"):
+        if more := given.get(f"label.{key}"):
+            given[f"label.{key}"] = [*getattr(build_settings(*layers).label, key), *more]
+    return [*layers, given]
 
 
 def located(settings: Settings) -> Settings:
@@ -34,6 +39,8 @@ def located(settings: Settings) -> Settings:
         section, key = name.split(".")
         if value := getattr(getattr(settings, section), key):
             places[name] = files.normalise(value) if isinstance(value, str) else list(map(files.normalise, value))
+    if places.get("train.start_from") == out:
+        raise InputError("train.start_from cannot be the workspace that it trains in. Name the model's file instead.")
     s3.route(settings.s3, out, archives)
     return changed(settings, places)
 

@@ -67,7 +67,10 @@ def write_json(url: str, values: Mapping[str, Any]) -> None:
 
 
 def read_json(url: str) -> dict[str, Any]:
-    values: dict[str, Any] = json.loads(files.read(url))
+    try:
+        values: dict[str, Any] = json.loads(files.read(url))
+    except ValueError:
+        raise InputError(f"{url} is damaged. Remove it, and its stage will be made again.") from None
     check_version(values.get("format_version"), url)
     return values
 
@@ -126,10 +129,11 @@ class Result:
         }
         write_json(self.file(RECORD), record)
 
-    def make_newest(self, rival: "Result | None") -> None:
-        """For a result that is current again, as when a file was added to the archive and then taken away."""
-        if rival is not None and rival != self:
-            write_json(self.file(RECORD), self.record | {"finished": datetime.now(UTC).isoformat()})
+    def make_newest(self, rival: "Result | None", **counts: Any) -> None:
+        """For a result that is asked for again after another, as when a setting or the archive is changed back."""
+        if rival != self:
+            now = datetime.now(UTC).isoformat()
+            write_json(self.file(RECORD), self.record | {"finished": now, "counts": self.counts | counts})
 
 
 def finished_results(workspace: str, stage: str) -> list[Result]:
@@ -145,12 +149,17 @@ def newest(workspace: str, stage: str, wanted: Callable[[Result], bool] = bool) 
     return next(filter(wanted, reversed(finished_results(workspace, stage))), None)
 
 
+def current_model(workspace: str) -> Result | None:
+    """That of the last `train` or `run`. A study's, an ensemble's members and the like are auxiliary."""
+    return newest(workspace, "train", lambda result: not result.counts["auxiliary"])
+
+
 def model_file(location: str) -> str:
-    """Of a file, a train result's folder, or a workspace, where it is the model that was trained last."""
+    """Of a file, a train result's folder, or a workspace."""
     for url in (location, f"{location}/{MODEL}"):
         if files.stat(url):
             return url
-    if trained := newest(location, "train", lambda result: not result.counts["auxiliary"]):
+    if trained := current_model(location):
         return trained.file(MODEL)
     raise InputError(f"{location} is neither a model file nor a workspace with a model. Run `autotuab train` first.")
 

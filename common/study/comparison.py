@@ -12,7 +12,7 @@ from common.evaluation.metrics import FORMS, NAMES
 from common.pages.rendering import shown, write_page
 from common.storage import files
 from common.storage.tables import write_csv
-from common.storage.workspace import Result, fingerprint
+from common.storage.workspace import MODEL, Result, fingerprint
 from common.study import plots
 from common.study.plan import PUBLISHED, Run
 from common.study.statistics import Configuration, by_seed, paired_difference
@@ -106,6 +106,7 @@ def _row(configuration: Configuration, predictions: Sequence[pd.DataFrame], seed
 def _run_row(run: Run, evaluation: Result) -> dict[str, Any]:
     figures = {name: evaluation.counts[name] for name in (*NAMES, "threshold")}
     where = {"training_seconds": evaluation.input("train").record["seconds"], "evaluation": evaluation.fingerprint}
+    where["model"] = evaluation.input("train").file(MODEL)
     return {"name": run.configuration, "seed": run.seed, "fold": run.fold, **figures, **where}
 
 

@@ -1,12 +1,12 @@
 """What the signals say of each training session, from a model that has not seen its subject."""
 
-import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from common import pipeline
 from common.cohort.stage import select_cohort
 from common.console import muted, say
+from common.evaluation.metrics import session_log_odds
 from common.settings.loading import changed
 from common.settings.schema import Settings
 from common.signals.stage import preprocess_cohort
@@ -24,5 +24,4 @@ def session_probabilities(settings: Settings, labelled: Result, folds: int) -> p
         with muted():
             preprocess_cohort(own, cohort := select_cohort(own, labelled))
             scored.append(pipeline.train(own, training_inputs(own, cohort), auxiliary=True).table("validation"))
-    table = pd.concat(scored, ignore_index=True)
-    return expit(np.log(np.exp(table.log_odds.clip(-500, 500)).groupby([table.person, table.session]).mean()))
+    return expit(session_log_odds(pd.concat(scored, ignore_index=True)))

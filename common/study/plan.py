@@ -101,5 +101,9 @@ def runs_of(plan: Plan, shared: Sequence[Layer], seeds: int | None) -> list[Run]
                     settings = located(build_settings(*shared, changes, {"train.seed": seed}, held_out))
                 except InputError as error:
                     raise InputError(f"In the configuration {name}: {error}") from None
+                if settings.evaluate.model:
+                    raise InputError(
+                        f"In the configuration {name}: a study trains its models, so unset evaluate.model."
+                    )
                 runs.append(Run(name, seed, fold, settings))
     return runs

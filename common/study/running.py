@@ -38,7 +38,7 @@ def _here(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
                         raise InputError("The archive has a test set of its own, so it cannot be cut into folds.")
                     preprocess_cohort(settings, cohort)
                     prepared[data] = training_inputs(settings, cohort)
-                pipeline.train(settings, prepared[data])
+                pipeline.train(settings, prepared[data], auxiliary=True)
                 evaluations[run.name] = pipeline.evaluate(settings, prepared[data])
             outcome = f"AUC {shown(evaluations[run.name].counts['auc'], '.3f')}"
         except (InputError, RuntimeError, MemoryError) as error:  # torch runs out of memory as a RuntimeError.

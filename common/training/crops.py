@@ -1,5 +1,6 @@
 """Which crops make up an epoch, and how a batch of them is cut."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -101,6 +102,8 @@ class ResidentCrops:
 def crop_source(
     signals: Sequence[Tensor], span: int, hardware: Hardware, resident: bool | None
 ) -> StreamedCrops | ResidentCrops:
-    if resident is None:
-        resident = hardware.is_cuda and sum(each.nbytes for each in signals) < 0.7 * torch.cuda.mem_get_info()[0]
+    if resident is None and hardware.is_cuda:
+        gc.collect()
+        torch.cuda.empty_cache()  # What an earlier run in this process has freed would count as used.
+        resident = sum(each.nbytes for each in signals) < 0.7 * torch.cuda.mem_get_info()[0]
     return (ResidentCrops if resident else StreamedCrops)(signals, span, hardware)

@@ -1,5 +1,6 @@
 """The recordings that training finally uses, and each rank's part of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,7 +13,7 @@ from common.storage.workspace import counted
 from common.training.ranks import Ranks
 
 
-def finally_used(held: pd.DataFrame, settings: Train) -> pd.DataFrame:
+def finally_used(held: pd.DataFrame, withheld: Sequence[str], settings: Train) -> pd.DataFrame:
     """Leaves out what only the samples showed. `held` is a cohort's recordings with their rows in the shards."""
     table = held.assign(reason=held.problem)
 
@@ -21,13 +22,16 @@ def finally_used(held: pd.DataFrame, settings: Train) -> pd.DataFrame:
 
     for split, others in (("test", ("train", "valid")), ("valid", ("train",))):
         # Two subjects with the same recording may be one person, so all that the other has goes too.
-        copies = table.content.notna() & table.content.isin(table.content[table.split == split])
+        copies = table.content.notna() & table.content.isin([*table.content[table.split == split], *withheld])
         twins = table.person[copies & table.split.isin(others)]
         leave_out(table.person.isin(twins), f"subject shares a recording with the {split} set")
     ranked = table[table.reason.isna() & table.content.notna()].sort_values("source", key=_not_curated, kind="stable")
     same_standing = ranked.groupby([ranked.content, _not_curated(ranked.source)]).label
     leave_out(table.index.isin(ranked.index[same_standing.transform("nunique") > 1]), "copies have different labels")
     leave_out(table.index.isin(ranked.index[ranked.content.duplicated()]), "copy of another file")
+    training = table[(table.split == "train") & table.reason.isna()]
+    if settings.pretrain and len(training.groupby([_not_curated(training.source), "label"])) < 4:
+        raise InputError("train.pretrain needs both classes with report labels and both with curated ones. Unset it.")
     if settings.labels != "all":
         other_origin = _not_curated(table.source) == (settings.labels == "curated")
         leave_out((table.split == "train") & other_origin, f"train.labels is {settings.labels}")

@@ -1,5 +1,6 @@
 """Which train result belongs to some settings. It needs no torch, so a run with nothing to do stays quick."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,6 +17,7 @@ class Inputs:
     cohort: Result
     store: ShardStore
     held: pd.DataFrame
+    withheld: Sequence[str]  # The contents of test subjects' recordings outside the test set.
 
     def result(self, settings: Settings) -> Result:
         start = settings.train.start_from and files.digest(model_file(settings.train.start_from))
@@ -31,4 +33,4 @@ class Inputs:
 
 
 def training_inputs(settings: Settings, cohort: Result) -> Inputs:
-    return Inputs(cohort, *preprocessed(settings, cohort))
+    return Inputs(cohort, *preprocessed(settings, cohort), cohort.table("cohort").withheld_content.dropna().tolist())

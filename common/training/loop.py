@@ -77,6 +77,7 @@ class Trainer:
                 self._phase(["train", "valid"])
             else:
                 self._settle_statistics()
+            self._heed_requests(None)
         return self.position.curves
 
     @torch.no_grad()
@@ -142,14 +143,19 @@ class Trainer:
             losses += take_step(self.crops.cut(crops[position.step]), labels[position.step])
             position.step += 1
 
-            is_time = time.monotonic() - self.saved_at >= self.settings.compute.checkpoint_seconds
-            stop, save = self.ranks.any(self.stop_requested, is_time)
-            if stop or save:
-                self._collect(losses)
-                self._save()
-            if stop:
-                raise PassingError("Training was asked to stop, and saved a checkpoint. Run again to resume.")
+            self._heed_requests(losses)
         self._collect(losses)
+
+    def _heed_requests(self, losses: Tensor | None) -> None:
+        """Every rank must do the same, so each acts on what any of them has noticed."""
+        is_time = time.monotonic() - self.saved_at >= self.settings.compute.checkpoint_seconds
+        stop, save = self.ranks.any(self.stop_requested, is_time)
+        if stop or save:
+            if losses is not None:
+                self._collect(losses)
+            self._save()
+        if stop:
+            raise PassingError("Training was asked to stop, and saved a checkpoint. Run again to resume.")
 
     def _collect(self, losses: Tensor) -> None:
         self.position.loss_sum += float(np.mean(self.ranks.gathered(losses.item())))

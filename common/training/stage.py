@@ -38,7 +38,12 @@ def train_model(settings: Settings, inputs: Inputs, *, auxiliary: bool) -> None:
     hardware = hardware_for(settings.compute)
     with joined(hardware) as ranks:
         say("train", f"on {hardware}" + (f", {ranks.count} ranks" if ranks.count > 1 else ""))
-        Training(inputs, hardware, ranks).result(settings, auxiliary=auxiliary)
+        try:
+            Training(inputs, hardware, ranks).result(settings, auxiliary=auxiliary)
+        except torch.OutOfMemoryError:
+            raise InputError(
+                "The GPU is out of memory. Lower train.batch_size, or set compute.data_on_device=false."
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Training:
         result = self.inputs.result(settings)
         if self.ranks.gathered(result.is_finished())[0]:
             return result
-        used = finally_used(self.inputs.held, settings.train)
+        used = finally_used(self.inputs.held, self.inputs.withheld, settings.train)
         base = load_model(settings.train.start_from) if settings.train.start_from else None
         if base:
             used = _without_subjects_of(base, used, settings, self.inputs.store)
@@ -77,7 +82,9 @@ class Training:
         store, kind = self.inputs.store, architecture(settings.train.architecture)
         if settings.train.pretrain:
             first = changed(settings, {"train": {"pretrain": False, "labels": "reports"}})
-            curated = finally_used(self.inputs.held, changed(first, {"train.labels": "curated"}).train)
+            curated = finally_used(
+                self.inputs.held, self.inputs.withheld, changed(first, {"train.labels": "curated"}).train
+            )
             used = used[curated.split != "excluded"]
             base = load_model(self.result(first, auxiliary=True).url)
             settings = changed(settings, {"train.learning_rate": FINE_TUNING_RATE * learning_rate(settings, kind)})

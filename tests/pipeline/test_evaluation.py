@@ -104,12 +104,11 @@ def test_a_held_out_test_set_says_that_its_labels_came_from_reports(demo, tmp_pa
     assert "labels came from reports" in newest(tmp_path, "report.html").read_text()
 
 
-def test_users_names_stay_text_in_the_report(tmp_path):
-    manifest = small_archive(tmp_path / "a")
-    rows = pd.read_csv(manifest).assign(corpus=["<script>x</script>", "b"] * 6)
-    rows.to_csv(manifest, index=False)
-    autotuab("run", "--archive", manifest, "--out", tmp_path / "w", *QUICK)
-    assert "&lt;script&gt;x" in newest(tmp_path / "w", "report.html").read_text()
+def test_several_test_sets_are_told_apart_and_their_names_stay_text(trained, tmp_path):
+    other = small_archive(tmp_path / "a", first=30).rename(tmp_path / "a/<b>x.csv")
+    autotuab("run", "--archive", trained[0], "--archive", other, "--out", tmp_path / "w", *QUICK)
+    assert [group["n"] for group in metrics(tmp_path / "w")["breakdown"]["test set"].values()] == [4, 4]
+    assert "&lt;b&gt;x" in newest(tmp_path / "w", "report.html").read_text()
 
 
 def test_predict_gives_evaluates_probabilities_and_a_row_for_every_file(trained, tmp_path):
@@ -127,7 +126,7 @@ def test_predict_gives_evaluates_probabilities_and_a_row_for_every_file(trained,
     )
     minutes = pd.read_csv(tmp_path / "out/minutes.csv")
     assert minutes.start_s[minutes.path.str.endswith("long.edf")].tolist() == [60, 120, 180]
-    assert "'=long" in set(pd.read_csv(tmp_path / "out/sessions.csv").subject)
+    assert "'=long.edf" in set(pd.read_csv(tmp_path / "out/sessions.csv").session)
 
 
 def test_predict_explains_what_is_not_a_model(trained, tmp_path):

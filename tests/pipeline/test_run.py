@@ -22,6 +22,8 @@ from support import (
     write_edf,
 )
 
+from common.storage.workspace import model_file
+
 
 def snapshot(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
@@ -147,3 +149,13 @@ def test_a_dry_run_tells_the_sizes_and_fetches_no_samples(trained, tmp_path):
     assert "12 are still to preprocess, 1.0 MB to fetch" in output  # 12 × 20 s × 100 Hz × 21 × 2 bytes.
     assert "shards: 1.0 MB" in output
     assert not (tmp_path / "preprocess").exists()
+
+
+def test_a_workspace_stands_for_the_model_of_its_last_run(trained, tmp_path):
+    for change in ("train.ensemble=2", "train.seed=0", "train.seed=1", "train.seed=0"):
+        output = autotuab("run", "--archive", trained[0], "--out", tmp_path, *QUICK, "--set", change)
+        assert f"model: {model_file(str(tmp_path))}" in output
+    itself = autotuab(
+        "run", "--archive", trained[0], "--out", tmp_path, "--set", f"train.start_from={tmp_path}", exit_code=2
+    )
+    assert "Name the model's file" in itself

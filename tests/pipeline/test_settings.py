@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from support import autotuab
 
-from common.settings.loading import build_settings, parse_assignment, setting_fields
+from common.settings.loading import build_settings, parse_assignment, parse_yaml, setting_fields
 from common.settings.reference import settings_page
 
 ROOT = Path(__file__).parents[2]
@@ -73,3 +73,19 @@ def test_the_settings_page_is_current():
 def test_a_users_own_keys_keep_their_dots():
     words = parse_assignment("input.label_words={o.B.: normal}"), parse_assignment("input.label_words.path.=abnormal")
     assert build_settings(*words).input.label_words == {"o.B.": "normal", "path.": "abnormal"}
+
+
+def test_yes_and_no_in_a_config_file_are_label_words():
+    config = parse_yaml("input: {label_words: {yes: normal, no: abnormal, 1: normal}}", "config")
+    assert build_settings(config).input.label_words == {"yes": "normal", "no": "abnormal", "1": "normal"}
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("input.columns.split=Dataset", "has no column Dataset"), ("input.columns.lable=Data set", "Did you mean label?")],
+)
+def test_a_column_name_that_fits_nothing_is_refused(tmp_path, setting, message):
+    (tmp_path / "m.csv").write_text("path,subject,Data set\na.edf,1,test\n")
+    assert message in autotuab(
+        "index", "--archive", tmp_path / "m.csv", "--out", tmp_path / "w", "--set", setting, exit_code=2
+    )

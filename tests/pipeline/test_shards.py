@@ -101,3 +101,12 @@ def test_clean_lists_what_is_unused_and_removes_it_only_when_told_to(selected):
     assert autotuab("run", *options).count("already finished") == 5
     assert "everything here is in use" in autotuab("clean", "--out", selected)
     assert "not a workspace" in autotuab("clean", "--out", selected / "../a", "--yes", exit_code=2)
+
+
+def test_a_copy_of_a_test_subjects_other_recording_does_not_train(tmp_path):
+    manifest = small_archive(tmp_path / "a")
+    shutil.copy(tmp_path / "a/p1.edf", tmp_path / "a/old.edf")
+    for row in ("old.edf,p11,,\n", "p0.edf,p0,normal,\nnew.edf,p99,,\n"):  # The second run takes the digest over.
+        manifest.write_text(manifest.read_text() + row)
+        autotuab("run", "--archive", manifest, "--out", tmp_path / "w", *QUICK)
+        assert table(tmp_path / "w", "used").set_index("subject").split["p1"] == "excluded"

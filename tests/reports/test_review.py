@@ -62,3 +62,17 @@ def test_the_signal_model_points_at_a_wrong_report_out_of_fold(tmp_path):
         ["p0", "signal model disagrees with the report"]
     ]
     assert "neither a model" in autotuab("export", "--model", tmp_path / "w", "--out", tmp_path, exit_code=2)
+
+
+def test_a_second_sheet_keeps_the_audit_random_and_the_first_sheets_verdicts(options, tmp_path):
+    first, second = tmp_path / "1.csv", tmp_path / "2.csv"
+    autotuab("review", *options, "--audit", 3, "--sheet", first)
+    rows = pd.read_csv(first)
+    rows.assign(verdict=["abnormal", "n/a", *rows.label[2:]]).to_csv(first, index=False)
+    config = "--set", f"label.corrections={first}"
+    autotuab("review", *options, *config, "--audit", 5, "--sheet", second)
+    again = pd.read_csv(second).query("why == 'audit'")
+    assert set(again.dropna(subset="verdict").subject) == set(rows.subject[2:])
+    again.assign(verdict=again.label).to_csv(second, index=False)
+    assert "5 audited" in autotuab("label", *options, *config, "--corrections", second)
+    assert table(tmp_path / "w", "catalog").set_index("subject").source[["p0", "p1"]].tolist() == ["review", "none"]
