@@ -48,7 +48,7 @@ def trainer(device, folder, recordings=64, epochs=2, steps=0, **compute):
 
 def scores(network, signals, device, precision):
     hardware = hardware_for(Settings(compute={"device": device, "precision": precision}).compute)
-    scored = predictions([network.to(hardware.device)], signals, network.scoring_stride, hardware)
+    scored = predictions([network.to(hardware.device)], signals, network.widest_stride, hardware)
     return torch.tensor(np.array([each.mean(axis=0) for each in scored])).softmax(dim=1)[:, 1]
 
 

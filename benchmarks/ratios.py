@@ -15,9 +15,13 @@ from recordings import write_manifest
 
 from common import pipeline
 from common.console import console
+from common.demo.archive import write_archive
+from common.demo.sessions import plan_sessions
+from common.demo.signals import record
 from common.parallel import cores
 from common.settings.loading import build_settings, changed
-from common.signals.stage import preprocess_cohort
+from common.signals.stage import preprocess_cohort, signal_of
+from common.storage import files
 from common.training.curves import read_curves
 from common.training.identity import training_inputs
 
@@ -62,27 +66,39 @@ def our_training(settings, inputs, **train):
     return len(later) * steps * 64 * geometry.span / 6000 / (later[-1]["time"] - first["time"]), result
 
 
-def our_scoring(settings, inputs, trained):
-    """Minutes of EEG a second, and the furthest that a probability lies from the dense float32 one."""
+def our_scoring(folder):
+    """Minutes of EEG a second, and the furthest that a probability lies from the dense float32 one.
+
+    The work depends on how sure the model is, so this is the demo's model on 20-minute recordings of new subjects.
+    """
     import torch
 
     from common.evaluation.scores import score_signals
     from common.models.hardware import Hardware, hardware_for
     from common.models.saved import load_model
     from common.models.scoring import log_odds, predictions
-    from common.signals.mapping import mapped_signals
 
-    model, hardware = load_model(trained.url), hardware_for(settings.compute)
-    signals = mapped_signals("bench", inputs.store, inputs.held) * 5
+    write_archive(lambda path, data: files.write(f"{folder}/demo/{path}", data))
+    settings = build_settings({"archive": [f"{folder}/demo"], "out": f"{folder}/model", "compute.device": "cpu"})
+    pipeline.run(settings)
+    model, hardware, rng, signals = (
+        load_model(settings.out),
+        hardware_for(settings.compute),
+        np.random.default_rng(1),
+        [],
+    )
+    for session in [session for session in plan_sessions(rng, 40) if session.tuab_split][:24]:
+        files.write(path := f"{folder}/new.edf", data := record(rng, session, 21 * 60, session.finding))
+        signals.append(torch.from_numpy(signal_of(path, len(data), model.preprocessing, 20).values))
     score_signals(model, range(2), signals[:2], hardware)
     started = time.perf_counter()
     scores = score_signals(model, range(len(signals)), signals, hardware)
-    speed = sum(map(len, signals)) / 6000 / (time.perf_counter() - started)
+    speed = 20 * len(signals) / (time.perf_counter() - started)
     dense = [
         log_odds(each).mean()
-        for each in predictions(model.networks, signals[:6], 1, Hardware(hardware.device, torch.float32))
+        for each in predictions(model.networks, signals, 1, Hardware(hardware.device, torch.float32))
     ]
-    return speed, float(np.abs(model.point.probability(dense) - model.point.probability(scores.log_odds[:6])).max())
+    return speed, float(np.abs(model.point.probability(dense) - model.point.probability(scores.log_odds)).max())
 
 
 def processor():
@@ -105,7 +121,7 @@ def measure(folder):
     speeds["train_strided_ours"], trained = our_training(settings, inputs, epochs=40)
     speeds["train_strided_braindecode"], strided = peers.in_own_process(peers.braindecode_training, dense=False)
     speeds["train_dense_braindecode"], dense = peers.in_own_process(peers.braindecode_training, dense=True)
-    speeds["score_ours"], distance = our_scoring(settings, inputs, trained)
+    speeds["score_ours"], distance = our_scoring(folder)
     speeds["score_dense_braindecode"] = peers.in_own_process(peers.braindecode_scoring)
     speeds["train_dense_ours"], _ = our_training(settings, inputs, epochs=2, dense=True)
 

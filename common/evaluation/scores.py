@@ -12,8 +12,8 @@ from torch import Tensor
 from common.console import track
 from common.evaluation.metrics import session_log_odds
 from common.models.hardware import Hardware
+from common.models.phases import scored_series
 from common.models.saved import Model
-from common.models.scoring import log_odds, predictions
 from common.parallel import cores, in_threads
 from common.signals.stage import REQUESTS_A_WORKER, signal_of
 from common.storage import files
@@ -52,11 +52,11 @@ class Scores:
 
 def score_signals(model: Model, rows: Iterable[int], signals: Iterable[Tensor], hardware: Hardware) -> Scores:
     networks = [network.to(hardware.device) for network in model.networks]
-    stride, centre = networks[0].scoring_stride, networks[0].receptive_field // 2
-    means, minutes = {}, []
-    for scored, row in zip(predictions(networks, signals, stride, hardware), rows, strict=True):
-        series = log_odds(scored)
-        minute = (np.arange(len(series)) * stride + centre) // (60 * model.preprocessing.rate_hz)
+    centre, means, minutes = networks[0].receptive_field // 2, {}, []
+    for (starts, series), row in zip(
+        scored_series(networks, signals, hardware, model.point.probability), rows, strict=True
+    ):
+        minute = (starts + centre) // (60 * model.preprocessing.rate_hz)
         means[row] = series.mean()
         minutes += [(row, *each) for each in enumerate(np.bincount(minute, series) / np.bincount(minute))]
     by_minute = pd.DataFrame(minutes, columns=["row", "minute", "log_odds"]).astype({"minute": int, "log_odds": float})

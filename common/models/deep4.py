@@ -19,7 +19,6 @@ from common.models.network import Network
 class Deep4(Network):
     receptive_field = 601
     widest_stride = 81
-    scoring_stride = 27
     learning_rate = 0.01
 
     def __init__(self, electrodes: int) -> None:

@@ -16,18 +16,14 @@ TOLERANCE = 1e-4
 
 
 class Scorer(nn.Module):
-    """From preprocessed signals, batch × time × electrodes, to each one's probability of abnormal."""
+    """From preprocessed signals, batch × time × electrodes, to each one's dense probability of abnormal."""
 
     def __init__(self, model: Model) -> None:
         super().__init__()
-        self.networks, self.point, self.stride = (
-            nn.ModuleList(model.networks),
-            model.point,
-            model.networks[0].scoring_stride,
-        )
+        self.networks, self.point = nn.ModuleList(model.networks), model.point
 
     def forward(self, signals: Tensor) -> Tensor:
-        scores = torch.stack([network(signals, self.stride) for network in self.networks]).mean(dim=(0, 2))
+        scores = torch.stack([network(signals, 1) for network in self.networks]).mean(dim=(0, 2))
         return torch.sigmoid(self.point.slope * (scores[:, 1] - scores[:, 0]) + self.point.intercept)
 
 

@@ -17,7 +17,6 @@ class Network(nn.Module):
 
     receptive_field: ClassVar[int]
     widest_stride: ClassVar[int]
-    scoring_stride: ClassVar[int]  # Fine enough to stay within 0.01 of the dense probability.
     learning_rate: ClassVar[float]
     gradient_clip: ClassVar[float | None] = None
 

@@ -10,7 +10,8 @@ from torch import Tensor
 from common.models.hardware import Hardware
 from common.models.network import Network
 
-SAMPLES_AT_ONCE = {"cpu": 2**16, "cuda": 2**21}
+PIECE = 2**14
+SAMPLES_AT_ONCE = {"cpu": 2**18, "cuda": 2**21}
 
 
 def predictions(
@@ -38,14 +39,17 @@ def _end_to_end(
     field = networks[0].receptive_field
     counts = [(max(len(signal), field) - field) // stride + 1 for signal in signals]
     starts = np.cumsum([0, *(count + field // stride + 1 for count in counts)])
-    per_piece = 8192 // stride
+    per_piece = PIECE // stride
     pieces = -(-starts[-1] // per_piece)
     span = (per_piece - 1) * stride + field
     joined = torch.zeros((pieces - 1) * per_piece * stride + span, signals[0].shape[1], dtype=hardware.dtype)
     for signal, start in zip(signals, starts, strict=False):
-        joined[start * stride :][: len(signal)] = signal
+        # In stretches that stay in the cache, and by way of float32, from which the conversion is vectorised.
+        for at in range(0, len(signal), PIECE):
+            stretch = signal[at : at + PIECE]
+            joined[start * stride + at :][: len(stretch)] = stretch.float()
     batch = joined.to(hardware.device).unfold(0, span, per_piece * stride).transpose(1, 2)
-    parts = batch.split(SAMPLES_AT_ONCE[hardware.device.type] // 8192)
+    parts = batch.split(SAMPLES_AT_ONCE[hardware.device.type] // PIECE)
     scores = [torch.cat([network.eval()(part.contiguous(), stride) for part in parts]) for network in networks]
     mean = torch.stack(scores).mean(dim=0).flatten(0, 1).cpu().numpy()
     return [mean[start : start + count] for start, count in zip(starts, counts, strict=False)]

@@ -19,7 +19,6 @@ from common.models.network import Network
 class Shallow(Network):
     receptive_field = 459
     widest_stride = 15
-    scoring_stride = 15
     learning_rate = 6.25e-4
 
     def __init__(self, electrodes: int) -> None:

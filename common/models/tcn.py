@@ -34,7 +34,6 @@ class Block(nn.Module):
 class Tcn(Network):
     receptive_field = 1 + 2 * (KERNEL - 1) * (2**LEVELS - 1)
     widest_stride = 2**LEVELS
-    scoring_stride = 8
     learning_rate = 1.1e-3
     gradient_clip = 0.25
 

@@ -9,6 +9,7 @@ from common.console import say, say_reasons
 from common.errors import InputError
 from common.models.hardware import Hardware, hardware_for
 from common.models.network import architecture
+from common.models.phases import scored_series
 from common.models.saved import Model, OperatingPoint, Seen, load_model
 from common.settings.loading import changed
 from common.settings.schema import Settings
@@ -94,11 +95,13 @@ class Training:
         signals = mapped_signals("train", store, part.own)
         trainer = Trainer(network, part, signals, settings, self.hardware, self.ranks, result.url)
         curves = trainer.fit()
-        valid = trainer.scores("valid", network.scoring_stride)
+        valid = part.own[part.own.split == "valid"]
+        scored = scored_series([network], (signals[row] for row in valid.index), self.hardware)
+        validation = self.ranks.gathered(valid[["path"]].assign(log_odds=[each.log_odds.mean() for each in scored]))
         synthetic = self.inputs.cohort.input("index").counts["synthetic"] or bool(base and base.synthetic)
         seen = (base.seen if base else Seen()).plus(part.whole)
         model = Model(settings.train.architecture, [network], store.recipe, OperatingPoint(), seen, synthetic)
-        return Trained(model, valid[["path"]].assign(log_odds=valid.log_p_abnormal - valid.log_p_normal), curves)
+        return Trained(model, pd.concat(validation).astype({"log_odds": float}), curves)
 
     def _write(
         self, result: Result, settings: Settings, used: pd.DataFrame, trained: Trained, *, auxiliary: bool

@@ -8,12 +8,14 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
 from support import QUICK, autotuab, eeg, metrics, newest, shard_values, small_archive, table, write_edf
 
 from common.evaluation.metrics import Outcomes, with_intervals
+from common.models.saved import load_model
 from common.storage.workspace import fingerprint
 
 
@@ -149,12 +151,12 @@ def test_a_saved_model_is_not_tested_on_its_own_subjects_or_their_copies(trained
 
 def test_the_onnx_export_matches_torch_and_names_no_subject(trained, tmp_path):
     autotuab("export", "--model", trained[1], "--out", tmp_path)
-    autotuab("predict", "--model", trained[1], trained[0], "--out", tmp_path, "--set", "compute.precision=fp32")
-    session, signals = onnxruntime.InferenceSession(tmp_path / "model.onnx"), shard_values(trained[1])
-    for row in pd.read_csv(tmp_path / "predictions.csv").itertuples():
-        assert session.run(None, {"signals": signals[row.path][None].astype("float32")})[0] == pytest.approx(
-            row.p_abnormal, abs=1e-4
-        )
+    session, network = onnxruntime.InferenceSession(tmp_path / "model.onnx"), load_model(str(trained[1])).networks[0]
+    normal, abnormal = (shard_values(trained[1])[str(trained[0].parent / name)] for name in ("p0.edf", "p1.edf"))
+    signals = np.float32([(1 - share) * normal + share * abnormal for share in np.linspace(0, 1, 9)])
+    expected = network.eval()(torch.from_numpy(signals), 1).mean(dim=1).softmax(dim=1)[:, 1].detach().numpy()
+    assert np.ptp(expected) > 0.5
+    np.testing.assert_allclose(session.run(None, {"signals": signals})[0], expected, atol=1e-4)
     assert fingerprint("p0").encode() in newest(trained[1], "model.safetensors").read_bytes()
     assert fingerprint("p0").encode() not in (tmp_path / "model.onnx").read_bytes()
     assert {"electrodes", "threshold"} <= {each.key for each in onnx.load(tmp_path / "model.onnx").metadata_props}

@@ -8,6 +8,7 @@ import tarfile
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from support import (
     QUICK,
     autotuab,
@@ -22,6 +23,7 @@ from support import (
     write_edf,
 )
 
+from common.models.saved import load_model
 from common.storage.workspace import model_file
 
 
@@ -29,7 +31,7 @@ def snapshot(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
-def test_default_settings_learn_from_real_eeg(tmp_path):
+def test_default_settings_learn_from_real_eeg_and_score_it_as_the_dense_network_would(tmp_path):
     with tarfile.open(shared("mumtaz.tar.xz")) as recordings:
         recordings.extractall(tmp_path, filter="data")
     output = autotuab("run", "--archive", tmp_path / "mumtaz/manifest.csv", "--out", tmp_path / "w")
@@ -38,6 +40,12 @@ def test_default_settings_learn_from_real_eeg(tmp_path):
     assert "19 electrodes" in output
     assert "synthetic" not in output
     assert output.strip().endswith("report.html")
+
+    network, signals = load_model(str(tmp_path / "w")).networks[0].eval(), shard_values(tmp_path / "w")
+    for row in table(tmp_path / "w", "predictions").itertuples():
+        with torch.no_grad():
+            dense = network(torch.from_numpy(signals[row.path])[None].float(), 1).mean(dim=1).softmax(dim=1)[0, 1]
+        assert row.p_abnormal == pytest.approx(float(dense), abs=0.01)
 
 
 def test_a_second_run_changes_nothing_and_the_archive_is_never_written_to(trained):

@@ -40,8 +40,8 @@ def test_recordings_scored_together_score_as_they_do_alone(kind):
     torch.manual_seed(0)
     network, signals = kind(3).eval(), [torch.randn(length, 3) for length in (1000, 70_001, 2345, 8192)]
     hardware = Hardware(torch.device("cpu"), torch.float32)
-    for signal, scores in zip(signals, predictions([network], signals, kind.scoring_stride, hardware), strict=True):
-        np.testing.assert_allclose(scores, network(signal[None], kind.scoring_stride)[0].detach(), atol=1e-4)
+    for signal, scores in zip(signals, predictions([network], signals, kind.widest_stride, hardware), strict=True):
+        np.testing.assert_allclose(scores, network(signal[None], kind.widest_stride)[0].detach(), atol=1e-4)
 
 
 def outputs_and_gradients(layer, signal, *parameters):
