@@ -63,3 +63,4 @@ thrice make -C "$PROJECT" image ENGINE=buildah IMAGE=$IMAGE BASE_IMAGE=localhost
 step "saving the image"
 save localhost/pause:test pause.tar
 save $IMAGE autotuab.tar
+buildah rmi --prune >/dev/null # Earlier builds, of 2 GB each where the dependencies differed.

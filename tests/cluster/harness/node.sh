@@ -3,7 +3,8 @@
 . "$(dirname "$0")/shared.sh"
 [ $$ = 1 ] || { echo "Only with-cluster.sh runs this." >&2; exit 2; }
 use_tools
-mkdir -p "$STATE"/{var-lib,var-log,home,tmp,shadows}
+mount --mkdir -t tmpfs tmpfs "$STATE"
+mkdir "$STATE"/{home,tmp,shadows}
 export HOME=$STATE/home TMPDIR=$STATE/tmp KUBECONFIG=$STATE/kubeconfig
 
 shadow() {
@@ -44,9 +45,8 @@ machine() {
     shadow "/proc/sys/${wanted%=*}" "${wanted#*=}"
   done
 
-  mount -t tmpfs tmpfs /run
-  mount --bind var-lib /var/lib
-  mount --bind var-log /var/log
+  # In memory: deleting the unpacked image from a disk can take minutes.
+  for folder in /run /var/lib /var/log; do mount -t tmpfs tmpfs $folder; done
   mount --make-rshared / # unshare has made it private, so nothing spreads to the machine.
 }
 

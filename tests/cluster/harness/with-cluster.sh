@@ -18,7 +18,6 @@ cgroups=()
 clean_up() {
   [ -z "${child:-}" ] || { kill -KILL "$child"; wait "$child"; } 2>/dev/null || true
   for cgroup in "${cgroups[@]}"; do within 60 find "$cgroup" -depth -type d -delete || true; done
-  rm -rf "$STATE"
 }
 trap clean_up EXIT
 trap 'exit 130' INT TERM HUP
@@ -51,5 +50,4 @@ while IFS=: read -r _ controller own; do
   fi
 done </proc/self/cgroup
 
-rm -rf "$STATE"
 contained --net --uts --ipc --cgroup "$HARNESS/node.sh" "$@"
