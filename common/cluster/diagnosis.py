@@ -6,6 +6,7 @@ from common.cluster.api import Namespace
 from common.cluster.jobs import Resource, stage_of
 from common.errors import InputError, PassingError
 
+KILLED = 137
 IMAGE_TROUBLES = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
 
 
@@ -47,14 +48,23 @@ def failure(job: Resource, pods: Sequence[Resource]) -> InputError | PassingErro
     if verdict.get("reason") == "DeadlineExceeded":
         return PassingError(f"The Job {name} ran out of time. Run again, or raise cluster.{stage_of(job)}.hours.")
     # The others of a training fail too when one runs out of memory, and only say that it has gone.
-    telling = sorted(pods, key=lambda pod: state(pod, "terminated").get("reason") == "OOMKilled")
+    telling = sorted(pods, key=_ran_out_of_memory)
     causes = [f"A pod {cause}" for pod in telling if (cause := _cause(pod))]
     return PassingError(f"The Job {name} failed. {causes[-1] if causes else verdict.get('message')}")
 
 
+def _ran_out_of_memory(pod: Resource) -> bool:
+    """The runtime can miss the kernel's notice, and then reports only a SIGKILL that nobody asked for."""
+    ended = state(pod, "terminated")
+    was_stopped = (
+        condition(pod, "DisruptionTarget") or "reason" in pod["status"] or "deletionTimestamp" in pod["metadata"]
+    )
+    return ended.get("reason") == "OOMKilled" or (ended.get("exitCode") == KILLED and not was_stopped)
+
+
 def _cause(pod: Resource) -> str | None:
     ended, sizes = state(pod, "terminated"), f"cluster.{stage_of(pod)}"
-    if ended.get("reason") == "OOMKilled":
+    if _ran_out_of_memory(pod):
         limit = pod["spec"]["containers"][0]["resources"]["limits"]["memory"]
         return f"ran out of memory at {limit}. Raise {sizes}.memory."
     if pod["status"].get("reason") == "Evicted":

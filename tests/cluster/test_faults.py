@@ -4,7 +4,7 @@ import json
 import re
 
 from comparisons import assert_learnt_as_well, assert_same_shards
-from kube import ended, evict, kubectl, logs, pod_of, pods, termination, threads_on_cpu, until
+from kube import ended, evict, get, kubectl, logs, pod_of, pods, termination, threads_on_cpu, until
 from support import autotuab, newest
 
 SOME_SHARDS = 8_000_000  # Bytes, of about three times as many.
@@ -33,7 +33,7 @@ def test_two_pods_on_one_index_and_a_rerun_at_another_width_leave_no_duplicate_a
     twins = (site.folder / "preprocess.yaml").read_text().replace("$(JOB_COMPLETION_INDEX)", "0")
     store.relay.hold_after(0)  # So that neither can finish before the other has looked for work.
     kubectl("apply", "--filename=-", text=twins)
-    until(lambda: [pod["status"]["phase"] for pod in pods("autotuab-preprocess")] == ["Running"] * 2, "both pods")
+    until(lambda: [pod["status"]["phase"] for pod in pods("autotuab-preprocess")].count("Running") == 2, "both pods")
     store.relay.release()
     ended("autotuab-preprocess")
     assert logs("autotuab-preprocess").count("wait for other parts") == 2
@@ -57,7 +57,7 @@ def test_two_training_pods_survive_an_eviction_and_learn_as_well_as_one(site, st
 
     # The leader was not evicted, and yet has saved at the step where the other was told to stop.
     kubectl("wait", "--for=jsonpath={.status.phase}=Failed", f"pod/{leader}", "--timeout=150s")
-    last = termination(pod_of("autotuab-train", 0))
+    last = termination(get("pod", leader))
     assert last["exitCode"] == 75
     assert "saved a checkpoint" in last["message"]
     epoch, step = re.search(
