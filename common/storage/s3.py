@@ -10,7 +10,7 @@ from typing import Any
 from common.errors import InputError, PassingError
 from common.settings.schema import S3, Store
 
-ATTEMPTS = 10  # With botocore's back-off this outlasts about a minute's outage.
+ATTEMPTS = 10  # Up to about a minute. botocore gives up sooner when all requests fail, and the job exits with 75.
 ONE_OBJECT_REFUSED = {"AccessDenied", "403", "InvalidObjectState"}
 WRONG_CREDENTIALS = {"InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "AuthorizationHeaderMalformed"}
 PASSING = {"ExpiredToken", "RequestTimeout", "SlowDown", "Throttling", "429"}

@@ -98,6 +98,8 @@ def _row(configuration: Configuration, predictions: Sequence[pd.DataFrame], seed
         **seeds.std().add_suffix("_sd"),
         **by_seed(predictions, 0.5).mean().drop("auc").add_suffix("_at_half"),
         **by_seed(configuration.tables("sessions")).mean().add_prefix("session_"),
+        "threshold": pd.concat(predictions).threshold.mean(),
+        "threshold_reason": configuration.first.counts["threshold_reason"],
         "test_recordings": len(predictions[0]),
         "training_recordings": configuration.first.input("train").counts["splits"]["train"],
     }

@@ -34,8 +34,7 @@ def _here(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
             with muted():
                 if data not in prepared:
                     cohort = pipeline.select(settings)
-                    if run.fold is not None and cohort.counts["own_test_subjects"]:
-                        raise InputError("The archive has a test set of its own, so it cannot be cut into folds.")
+                    _check_folds(run, cohort)
                     preprocess_cohort(settings, cohort)
                     prepared[data] = training_inputs(settings, cohort)
                 pipeline.train(settings, prepared[data], auxiliary=True)
@@ -48,6 +47,11 @@ def _here(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
     return evaluations, failures
 
 
+def _check_folds(run: Run, cohort: Result) -> None:
+    if run.fold is not None and cohort.counts["own_test_subjects"]:
+        raise InputError("The archive has a test set of its own, so it cannot be cut into folds. Remove `folds`.")
+
+
 def _on_cluster(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
     from common.cluster.driver import run_side_by_side
 
@@ -55,6 +59,7 @@ def _on_cluster(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]
     evaluations = {}
     for run in runs:
         if run.name not in failures:
-            inputs = training_inputs(run.settings, pipeline.finished_cohort(run.settings, None))
+            _check_folds(run, cohort := pipeline.finished_cohort(run.settings, None))
+            inputs = training_inputs(run.settings, cohort)
             evaluations[run.name] = pipeline.evaluation_of(run.settings, inputs.result(run.settings))
     return evaluations, failures

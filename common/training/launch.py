@@ -48,6 +48,7 @@ def launch(module: str, layout: Layout, settings: Settings, cohort: str) -> None
     threads = max(1, cores() // layout.processes)
     os.environ["OMP_NUM_THREADS"] = str(min(threads, int(os.getenv("OMP_NUM_THREADS", threads))))
     os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "FATAL")  # It prints stack traces while a peer's name is not in DNS.
+    os.environ.setdefault("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", str(SAVING_SECONDS))  # Its option is not in torch 2.11.
 
     from torch.distributed import DistError, run
     from torch.distributed.elastic.multiprocessing.api import SignalException
@@ -57,11 +58,7 @@ def launch(module: str, layout: Layout, settings: Settings, cohort: str) -> None
     with tempfile.TemporaryDirectory() as folder, open(f"{folder}/settings.yaml", "w") as config:
         yaml.safe_dump(settings.model_dump(mode="json"), config)
         config.flush()
-        options = [
-            f"--nproc-per-node={layout.processes}",
-            f"--shutdown-timeout={SAVING_SECONDS}",
-            f"--log-dir={folder}",
-        ]
+        options = [f"--nproc-per-node={layout.processes}", f"--log-dir={folder}"]
         worker = ["--module", module, f"--config={config.name}", f"--cohort={cohort}"]
         try:
             run.run(run.parse_args([*layout.options(), *options, *worker]))
