@@ -71,12 +71,11 @@ class Edf:
     def _digital(self, block: bytes, channel: Channel) -> NDArray[np.signedinteger]:
         """Records × samples."""
         record_bytes, width = self._layout.record_bytes, self._layout.sample_bytes
-
-        def view(kind: str, skipped: int = 0) -> NDArray[np.signedinteger]:
-            shape = len(block) // record_bytes, channel.length
-            return np.ndarray(shape, kind, block, channel.at + skipped, (record_bytes, width))
-
-        return view("<i2") if width == 2 else view("<i2", 1).astype(np.int32) << 8 | view("u1")
+        shape, strides = (len(block) // record_bytes, channel.length), (record_bytes, width)
+        upper = np.ndarray(shape, "<i2", block, channel.at + width - 2, strides)
+        return (
+            upper if width == 2 else upper.astype(np.int32) << 8 | np.ndarray(shape, "u1", block, channel.at, strides)
+        )
 
     def _onsets(self, block: bytes) -> list[float]:
         if (first := self._layout.onset_at) is None:

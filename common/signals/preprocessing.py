@@ -18,6 +18,7 @@ from common.signals.recording import Recording, Samples
 MIN_SECONDS = 10
 SEARCHED_SECONDS = 20 * 60
 MICROVOLTS_PER_UNIT = 10
+CACHED_ROWS = 3000
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,14 @@ def _transformed(samples: Samples, electrodes: Sequence[str], recipe: Preprocess
 
         microvolts[:] = filtfilt(*iirnotch(recipe.notch_hz, Q=30, fs=samples.rate_hz), microvolts)
     np.clip(microvolts, -recipe.clip_uv, recipe.clip_uv, out=microvolts)
-    resampled = soxr.resample(microvolts.T, samples.rate_hz, recipe.rate_hz)
-    resampled /= MICROVOLTS_PER_UNIT
-    return np.ascontiguousarray(resampled, dtype=np.float16)
+    return to_float16(soxr.resample(microvolts.T, samples.rate_hz, recipe.rate_hz), 1 / MICROVOLTS_PER_UNIT)
+
+
+def to_float16(values: NDArray[np.float32], scale: float) -> NDArray[np.float16]:
+    """For finite results. numpy converts one number at a time, which takes a seventh of all preprocessing."""
+    halves = np.empty(values.shape, np.uint16)
+    for start in range(0, len(values), CACHED_ROWS):
+        # The factor moves the exponent to float16's bias. What is left is to round off 13 bits and move the sign.
+        bits = (values[start : start + CACHED_ROWS] * np.float32(scale * 2.0**-112)).view(np.uint32)
+        halves[start : start + CACHED_ROWS] = (bits + 0x1000) >> 13 & 0x7FFF | bits >> 16 & 0x8000
+    return halves.view(np.float16)
