@@ -1,6 +1,7 @@
 """Connections to S3, and what its errors mean for a job."""
 
 import errno
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ class _Routes:
 
 
 _routes = _Routes()
+_connecting = threading.Lock()
 
 
 def route(stores: S3, workspace: str, archives: Sequence[str]) -> None:
@@ -79,7 +81,9 @@ def connected(url: str, attempts: int = ATTEMPTS) -> Iterator[Any]:
     from botocore import exceptions
 
     try:
-        yield _filesystem(_store_of(url), attempts)
+        with _connecting:  # Or each of a worker's threads would build a client of its own, at 0.3 s apiece.
+            store = _filesystem(_store_of(url), attempts)
+        yield store
     except (exceptions.NoCredentialsError, exceptions.PartialCredentialsError, exceptions.ProfileNotFound) as error:
         remedy = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or name a profile that exists."
         raise InputError(f"There are no credentials for s3://{bucket(url)} ({error}). {remedy}") from None
