@@ -23,7 +23,7 @@ app = new_app(
 for stage in (run, index, label, select, preprocess, train, evaluate, status):
     app.command(rich_help_panel="Pipeline")(stage)
 for other in (study, review, predict, export, agreement, clean, demo_archive):
-    app.command()(other)
+    app.command(rich_help_panel="More")(other)
 
 if __name__ == "__main__":
     app()
