@@ -4,14 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from common.archive.stage import IDENTITY
 from common.parallel import in_threads
 from common.settings.schema import Preprocess
 from common.signals.preprocessing import MIN_SECONDS
 from common.signals.stage import signal_of
 from common.storage import files
 from common.storage.workspace import Result
-
-IDENTITY = ["path", "size", "stamp"]
 
 
 def withheld_contents(cohort: pd.DataFrame, recipe: Preprocess, previous: Result | None) -> pd.Series:

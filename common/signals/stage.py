@@ -64,7 +64,7 @@ def preprocess_cohort(settings: Settings, cohort: Result, part: int = 0, parts: 
         waiting = int((~wanted.key.isin(contents.key)).sum())
         say("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
         return
-    counts = {
+    counts: dict[str, Any] = {
         "recordings": int(held.problem.isna().sum()),
         "bytes": int(store.bytes_of(held.samples).sum()),
         "problems": counted(held.problem + " (" + held.label + ")"),
@@ -74,8 +74,8 @@ def preprocess_cohort(settings: Settings, cohort: Result, part: int = 0, parts: 
         result.finish(settings.affecting("preprocess"), [cohort], counts)
     done = f"{len(todo):,} read now" if len(todo) else "already finished"
     say("preprocess", f"{counts['recordings']:,} recordings in shards ({done})")
-    say_reasons("preprocess", counted(held.problem + " (" + held.label + ")"))
-    for note, count in counted(held.note).items():
+    say_reasons("preprocess", counts["problems"])
+    for note, count in counts["notes"].items():
         say("preprocess", f"{count:>7,} kept: {note}")
 
 
