@@ -32,7 +32,7 @@ test: lint $(MINIO)
 	$(WITH_MINIO) $(BIN)/pytest
 
 docs: install
-	$(BIN)/python -m common.settings.reference > docs/settings.md
+	$(BIN)/python -m common.tools.reference
 
 bench: $(BENCH)/installed
 	$(BENCH)/bin/python benchmarks/ratios.py

@@ -18,7 +18,7 @@ import pandas as pd
 import torch
 from torch import distributed
 
-from common.console import console
+from common import log
 from common.errors import PassingError
 from common.models.deep4 import Deep4
 from common.models.hardware import hardware_for

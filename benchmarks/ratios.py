@@ -14,7 +14,7 @@ import peers
 from recordings import write_manifest
 
 from common import pipeline
-from common.console import console
+from common import log
 from common.demo.archive import write_archive
 from common.demo.sessions import plan_sessions
 from common.demo.signals import record

@@ -15,3 +15,11 @@ class PassingError(Exception):
 
 class RecordingError(Exception):
     """One recording cannot be used. The message is a reason that summaries count, so it names no file."""
+
+
+class DamageError(InputError):
+    """A stored file is missing, or is not what was written. Whatever can make it again catches this."""
+
+
+class UnreachableError(InputError):
+    """An archive is not there, as when its disk is not mounted."""

@@ -1,15 +1,12 @@
-"""Using the machine: its cores, by threads or processes, and its memory."""
+"""Using the machine: its cores, by threads or processes."""
 
-import ctypes
 import multiprocessing
 import os
-import platform
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from functools import cache
 from typing import TypeVar
 
 from common.errors import PassingError
@@ -23,16 +20,6 @@ def cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
-
-
-@cache
-def keep_freed_memory() -> None:
-    """glibc hands large blocks back after each step or recording, and mapping them again takes a sixth of the next."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt, trim_threshold, top_pad, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -2, -3
-        mallopt(trim_threshold, 2**30)
-        mallopt(top_pad, 2**26)
-        mallopt(mmap_threshold, 2**30)
 
 
 def in_threads(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:

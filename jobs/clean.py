@@ -13,6 +13,9 @@ def clean(
     assignments: Assignments = None,
 ) -> None:
     """List the results that nothing refers to any more."""
-    from common import cleaning
+    from common.stages import STAGES
+    from common.storage.locations import check_access
+    from common.workspace import clean
 
-    cleaning.clean(load_settings(out=out, config=config, assignments=assignments).out, remove=yes)
+    check_access(workspace := load_settings(out=out, config=config, assignments=assignments).out)
+    clean.clean(workspace, STAGES, remove=yes)

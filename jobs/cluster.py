@@ -41,6 +41,14 @@ def deploy(
 
 
 @app.command()
+def order() -> None:
+    """Print the names of the pipeline's Jobs, in the order in which they run."""
+    from common.cluster.jobs import PIPELINE
+
+    print(*(job.name for job in PIPELINE))
+
+
+@app.command()
 @command
 def undeploy(config: Config = None, assignments: Assignments = None) -> None:
     """Delete the Jobs, running or not, and the set-up. The namespace, the Secret and all results stay."""

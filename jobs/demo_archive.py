@@ -13,9 +13,10 @@ def demo_archive(
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another archive.")] = 0,
 ) -> None:
     """Write a synthetic TUEG and TUAB to try the pipeline on."""
-    from common.console import say, tally
+    from common import log
     from common.demo.archive import write_archive
     from common.errors import InputError
+    from common.statistics.counts import tally
     from common.storage import files
     from common.storage.locations import check_access
 
@@ -27,4 +28,4 @@ def demo_archive(
     counts = write_archive(
         lambda path, data: files.write(f"{root}/{path}", data), subjects=subjects, seed=seed, least_files=least_files
     )
-    say("demo", f"{tally(counts)} in {root}. All are synthetic, so figures from them are not clinical results.")
+    log.info("demo", f"{tally(counts)} in {root}. All are synthetic, so figures from them are not clinical results.")

@@ -1,11 +1,9 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from jobs.options import Cohort, new_app, pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Auxiliary, Cohort, Settings, new_app, pipeline_command
+from jobs.process import keep_freed_memory
 
 app = new_app()
 
@@ -13,22 +11,25 @@ app = new_app()
 @app.command()
 @pipeline_command
 def evaluate(
-    settings: "Settings",
+    settings: Settings,
     model: Annotated[
         str | None,
         typer.Option("--model", metavar="MODEL", help="Test this model file or workspace on the archive instead."),
     ] = None,
     cohort: Cohort = None,
+    auxiliary: Auxiliary = False,
 ) -> None:
     """Score the test set, and write the metrics and the report."""
-    from common import pipeline
+    from common.settings.loading import changed
+    from common.stages import EVALUATE
     from common.storage.files import normalise
-    from common.training.identity import training_inputs
+    from common.tools.runs import later_runner, new_runner, run_all
 
+    keep_freed_memory()
     if location := model or settings.evaluate.model:
-        pipeline.evaluate_model(settings, normalise(location))
+        run_all(new_runner(changed(settings, {"evaluate.model": normalise(location)})))
     else:
-        pipeline.evaluate(settings, training_inputs(settings, pipeline.finished_cohort(settings, cohort)))
+        later_runner(settings, cohort, auxiliary=auxiliary).run_alone(EVALUATE)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,18 @@
-from typing import TYPE_CHECKING
-
-from jobs.options import new_app, pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Settings, new_app, pipeline_command
 
 app = new_app()
 
 
 @app.command()
 @pipeline_command
-def index(settings: "Settings") -> None:
+def index(settings: Settings) -> None:
     """List an archive and read each recording's header."""
-    from common.archive.stage import index_archive
-    from common.console import say
+    from common import log
+    from common.stages import INDEX
+    from common.tools.runs import new_runner
+    from common.workspace.schemas import RECORDINGS
 
-    say("index", f"table: {index_archive(settings).file('recordings.parquet')}")
+    log.info("index", f"table: {new_runner(settings).run(INDEX).file(RECORDINGS.file)}")
 
 
 if __name__ == "__main__":

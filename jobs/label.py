@@ -1,20 +1,16 @@
-from typing import TYPE_CHECKING
-
-from jobs.options import new_app, pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Settings, new_app, pipeline_command
 
 app = new_app()
 
 
 @app.command()
 @pipeline_command
-def label(settings: "Settings") -> None:
+def label(settings: Settings) -> None:
     """Label each session normal or abnormal from its report. Brings the index up to date first."""
-    from common import pipeline
+    from common.stages import LABEL
+    from common.tools.runs import new_runner
 
-    pipeline.label(settings)
+    new_runner(settings).run(LABEL)
 
 
 if __name__ == "__main__":

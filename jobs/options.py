@@ -4,7 +4,6 @@ import errno
 import functools
 import inspect
 import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,9 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from common.errors import InputError, PassingError
+from jobs.process import stopping_gently
 
 if TYPE_CHECKING:
-    from common.settings.schema import Settings
+    from common.settings.schema import Settings as Settings
+else:
+    Settings = Any  # pydantic takes longer to import than --help may.
+
+WRONG_PATH = {"ENOENT", "EACCES", "EPERM", "EROFS", "ENOTDIR", "EEXIST", "EISDIR", "ELOOP", "ENAMETOOLONG"}
 
 Command = Callable[..., None]
 Archives = Annotated[
@@ -38,6 +42,7 @@ Model = Annotated[str, typer.Option("--model", metavar="MODEL", help="A model fi
 Cohort = Annotated[
     str | None, typer.Option("--cohort", metavar="FINGERPRINT", help="Use this cohort instead of the newest.")
 ]
+Auxiliary = Annotated[bool, typer.Option("--auxiliary", hidden=True, help="For a study: become no current result.")]
 
 
 def new_app(**options: Any) -> typer.Typer:
@@ -53,7 +58,7 @@ def load_settings(
     corrections: Corrections = None,
     config: Config = None,
     assignments: Assignments = None,
-) -> "Settings":
+) -> Settings:
     from common.settings.loading import build_settings
     from common.storage.locations import layers_from, located
 
@@ -67,12 +72,12 @@ def command(function: Command) -> Command:
     @functools.wraps(function)
     def guarded(**options: Any) -> None:
         from common.parallel import cores
+        from jobs.console import showing_log
 
         os.environ.setdefault("OMP_NUM_THREADS", str(cores()))
-        # A container's first process ignores SIGTERM unless it has a handler.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(PassingError.exit_code))
         try:
-            function(**options)
+            with showing_log(), stopping_gently():
+                function(**options)
         except BrokenPipeError:
             raise
         except (InputError, PassingError, OSError) as error:
@@ -87,7 +92,7 @@ def _in_our_words(error: OSError) -> InputError | PassingError:
     message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return PassingError(f"{message} Free some space and run again: finished work is kept.")
-    if error.errno in (errno.ENOENT, errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST, errno.EISDIR):
+    if errno.errorcode.get(error.errno or 0) in WRONG_PATH:
         return InputError(f"{message} Check the path and its permissions.")
     return PassingError(f"{message} Run again: finished work is kept.")
 

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from jobs.options import Assignments, Config, Model, command, load_settings
+from jobs.process import keep_freed_memory
 
 
 @command
@@ -16,8 +17,9 @@ def predict(
     assignments: Assignments = None,
 ) -> None:
     """Score new recordings with a saved model."""
-    from common.evaluation.predicting import predict_files
     from common.storage.files import normalise
+    from common.tools import predict
 
+    keep_freed_memory()
     settings = load_settings(out=out, config=config, assignments=assignments)
-    predict_files(settings.model_copy(update={"archive": sorted(set(map(normalise, inputs)))}), normalise(model))
+    predict.predict(settings, sorted(set(map(normalise, inputs))), normalise(model))

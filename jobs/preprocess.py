@@ -1,11 +1,9 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from jobs.options import Cohort, new_app, pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Auxiliary, Cohort, Settings, new_app, pipeline_command
+from jobs.process import keep_freed_memory
 
 app = new_app()
 
@@ -13,19 +11,22 @@ app = new_app()
 @app.command()
 @pipeline_command
 def preprocess(
-    settings: "Settings",
+    settings: Settings,
     part: Annotated[int, typer.Option(min=0, help="Which part of the work to do, counting from 0.")] = 0,
     parts: Annotated[int, typer.Option(min=1, help="How many parts share the work.")] = 1,
     cohort: Cohort = None,
+    auxiliary: Auxiliary = False,
 ) -> None:
     """Turn the cohort's recordings into shards."""
-    from common import pipeline
     from common.errors import InputError
-    from common.signals.stage import preprocess_cohort
+    from common.stages import PREPROCESS
+    from common.tools.runs import later_runner
+    from common.workspace.stage import Part
 
     if part >= parts:
         raise InputError(f"There is no part {part} of {parts}: --part counts from 0 to {parts - 1}.")
-    preprocess_cohort(settings, pipeline.finished_cohort(settings, cohort), part, parts)
+    keep_freed_memory()
+    later_runner(settings, cohort, auxiliary=auxiliary).run_alone(PREPROCESS, Part(part, parts))
 
 
 if __name__ == "__main__":

@@ -1,29 +1,26 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from jobs.options import pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Settings, pipeline_command
+from jobs.process import keep_freed_memory
 
 
 @pipeline_command
 def run(
-    settings: "Settings",
+    settings: Settings,
     kubernetes: Annotated[bool, typer.Option("--kubernetes", help="Run as Jobs on the current cluster.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Stop at the cohort, and size the rest.")] = False,
 ) -> None:
     """Run all six stages, skipping what is finished."""
-    if dry_run:
-        from common import planning
+    from common.tools import runs
 
-        planning.dry_run(settings)
+    if dry_run:
+        runs.dry_run(runs.new_runner(settings))
     elif kubernetes:
         from common.cluster import driver
 
         driver.run(settings)
     else:
-        from common import pipeline
-
-        pipeline.run(settings)
+        keep_freed_memory()
+        runs.run_all(runs.new_runner(settings))

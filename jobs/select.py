@@ -1,21 +1,16 @@
-from typing import TYPE_CHECKING
-
-from jobs.options import new_app, pipeline_command
-
-if TYPE_CHECKING:
-    from common.settings.schema import Settings
+from jobs.options import Auxiliary, Settings, new_app, pipeline_command
 
 app = new_app()
 
 
 @app.command()
 @pipeline_command
-def select(settings: "Settings") -> None:
+def select(settings: Settings, auxiliary: Auxiliary = False) -> None:
     """Choose the training, validation and test recordings. Brings the index and labels up to date first."""
-    from common import pipeline
-    from common.console import say
+    from common.stages import SELECT
+    from common.tools.runs import new_runner
 
-    say("select", f"cohort: {pipeline.select(settings).file('cohort.parquet')}")
+    new_runner(settings, auxiliary=auxiliary).run(SELECT)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from jobs.options import Archives, Assignments, Config, Corrections, LabelTables, Workspace, command
+from jobs.process import keep_freed_memory
 
 
 @command
@@ -28,4 +29,5 @@ def study(
         raise InputError("Give either --preset paper-tables, --preset beyond or --plan FILE.")
     chosen = parsed_plan(read_yaml(plan), plan) if plan else named_plan(str(preset))
     given = {"archive": archive, "out": out, "label.tables": labels, "label.corrections": corrections}
+    keep_freed_memory()
     run_study(runs_of(chosen, layers_from(config, assignments, given), seeds), on_cluster=kubernetes)

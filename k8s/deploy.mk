@@ -4,7 +4,6 @@ MANIFESTS ?= k8s
 CONFIG ?= $(MANIFESTS)/settings.yaml
 ENGINE ?= $(notdir $(shell command -v docker || command -v podman || command -v buildah || echo docker))
 CLUSTER := $(BIN)/python -m jobs.cluster
-STAGES := label preprocess train evaluate
 
 # Only the command line counts: a shell may have an IMAGE or an OUT for other reasons. Values stay text, whatever they hold.
 given = $(if $(filter command line,$(origin $1)),$(value $1))
@@ -16,7 +15,7 @@ CHANGES = $(strip $(call option,IMAGE,--set cluster.image=) $(call option,OUT,--
 TAG = $(call quoted,$(or $(call given,IMAGE),$(shell sed -n 's/^ *image: //p' $(MANIFESTS)/label.yaml)))
 
 .PHONY: image push manifests deploy deploy-setup deploy-status undeploy test-cluster
-.PHONY: $(STAGES:%=deploy-%) deploy-agreement always
+.PHONY: always
 
 image:
 	BUILDAH_LAYERS=true $(ENGINE) build --file docker/Dockerfile --tag $(TAG) $(BUILD_OPTIONS) \
@@ -35,11 +34,11 @@ $(MANIFESTS)/setup.yaml: $(CONFIG) $(if $(CHANGES)$(call given,CONFIG),always) |
 deploy-setup: $(MANIFESTS)/setup.yaml
 	@$(CLUSTER) deploy $<
 
-$(STAGES:%=deploy-%) deploy-agreement: deploy-%: $(MANIFESTS)/setup.yaml
+deploy-%: $(MANIFESTS)/setup.yaml always
 	@$(CLUSTER) deploy $< $(MANIFESTS)/$*.yaml $(if $(WAIT),--wait)
 
 deploy: $(MANIFESTS)/setup.yaml
-	@$(CLUSTER) deploy $< $(STAGES:%=$(MANIFESTS)/%.yaml) --wait
+	@$(CLUSTER) deploy $< $(patsubst %,$(MANIFESTS)/%.yaml,$(shell $(CLUSTER) order)) --wait
 
 deploy-status: install
 	@$(BIN)/autotuab status --config $(CONFIG) --kubernetes

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
+from common import log
 from common.agreement.annotations import Vocabulary
 from common.agreement.group import RULES
 from common.agreement.intervals import TICKS
 from common.agreement.panel import assemble
 from common.agreement.reading import Durations, Sources, read_durations
-from common.agreement.report import write_report
+from common.agreement.report import report_pages
 from common.agreement.study import CONSENSUS, OTHERS, Study
-from common.agreement.writing import write_annotations
-from common.console import say
+from common.agreement.writing import annotation_files
 from common.errors import InputError
 from common.pages.rendering import shown
 from common.settings.schema import Settings
 from common.storage import files
+from common.storage.formats import to_json
 from common.storage.locations import check_access
-from common.storage.tables import write_csv
-from common.storage.workspace import write_json
+from common.storage.outputs import publish
+from common.tables.writing import to_csv
 
 MAX_PAIRS_PRINTED = 21
 
@@ -53,7 +54,7 @@ def measure_agreement(
     panel = assemble({name: sources.read(name, url) for name, url in places.items()}, listed, round(epoch_s * TICKS))
     for rater in panel:
         seen = f"{rater.seen.sum():,} of {len(rater.recordings):,} recordings"
-        say("agreement", f"{rater.name} saw {seen} and marked {len(rater.seizures):,} seizures")
+        log.info("agreement", f"{rater.name} saw {seen} and marked {len(rater.seizures):,} seizures")
     named = {rater.name: rater for rater in panel}
     study = Study(panel, named.get(gold or ""), named.get(supplied or ""), rule)
     _write(study, settings.out)
@@ -87,13 +88,12 @@ def _check_roles(names: Sequence[str], gold: str | None, supplied: str | None, r
 
 
 def _write(study: Study, out: str) -> None:
-    if study.built:
-        write_annotations(f"{out}/consensus-{study.rule}", study.built)
+    outputs = annotation_files(out, f"consensus-{study.rule}", study.built) if study.built else {}
     for name, table in {"pairs": study.pairs, "raters": study.against_standard, "szcore": study.szcore}.items():
-        write_csv(f"{out}/{name}.csv", table[table.corpus == ""].drop(columns="corpus"))
-        write_csv(f"{out}/{name}_by_corpus.csv", table[table.corpus != ""])
-    write_csv(f"{out}/recordings.csv", study.by_recording)
-    write_csv(f"{out}/disagreements.csv", study.disagreements)
+        outputs[f"{name}.csv"] = to_csv(table[table.corpus == ""].drop(columns="corpus"))
+        outputs[f"{name}_by_corpus.csv"] = to_csv(table[table.corpus != ""])
+    outputs["recordings.csv"] = to_csv(study.by_recording)
+    outputs["disagreements.csv"] = to_csv(study.disagreements)
     summary = {
         "epoch_s": study.recordings.epoch / TICKS,
         "gold": study.gold and study.gold.name,
@@ -101,8 +101,8 @@ def _write(study: Study, out: str) -> None:
         **study.summaries[""],
         "by_corpus": {corpus: each for corpus, each in study.summaries.items() if corpus},
     }
-    write_json(f"{out}/summary.json", _with_nulls(summary))
-    write_report(study, out)
+    outputs["summary.json"] = to_json(_with_nulls(summary))
+    publish(out, outputs | report_pages(study))
 
 
 def _with_nulls(value: Any) -> Any:
@@ -121,12 +121,14 @@ def _print(study: Study, out: str) -> None:
         epoch = rows.loc["epoch", one, other]
         ovlp = " and ".join(shown(rows.kappa["ovlp", *pair], ".4f") for pair in ((one, other), (other, one)))
         figures = f"epoch kappa {_worded(epoch)}, any-overlap {ovlp} reversed"
-        say("agreement", f"{one} and {other}, on {epoch.recordings:,} that both saw: {figures}")
+        log.info("agreement", f"{one} and {other}, on {epoch.recordings:,} that both saw: {figures}")
     for team in study.summaries[""]["fleiss"]:
-        say("agreement", f"Fleiss' kappa of {', '.join(team['raters'])}: {_worded(team)}")
+        log.info("agreement", f"Fleiss' kappa of {', '.join(team['raters'])}: {_worded(team)}")
     if not study.szcore_has_every_pair:
-        say("agreement", "With this many events, SzCORE's scores are given against the standard and not for each pair")
-    say("agreement", f"Report: {out}/report.html")
+        log.info(
+            "agreement", "With this many events, SzCORE's scores are given against the standard and not for each pair"
+        )
+    log.info("agreement", f"Report: {out}/report.html")
 
 
 def _worded(row: Any) -> str:

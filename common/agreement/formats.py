@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from common.agreement.annotations import Annotation, Place, Vocabulary, ticks
 from common.errors import InputError
-from common.storage.tables import MAX_TITLE_ROWS, column_name
+from common.tables.reading import MAX_TITLE_ROWS, column_name
 
 Lines = Sequence[str]
 Reader = Callable[[Lines, Annotation, Vocabulary], None]

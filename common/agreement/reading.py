@@ -9,14 +9,15 @@ from urllib.parse import unquote
 
 import pandas as pd
 
+from common import log
 from common.agreement import edf_annotations, formats
 from common.agreement.annotations import Annotation, Place, Vocabulary, recording_name, ticks
-from common.console import say, track
 from common.errors import InputError
 from common.parallel import in_threads
 from common.settings.schema import Input
-from common.storage import files, tables
+from common.storage import files
 from common.storage.text import read_text
+from common.tables import reading as tables
 
 MAX_BYTES = 2**28
 RECORDING = ("recording", "recording_id", "path")
@@ -83,12 +84,14 @@ class Sources:
             return self._read_table(rater, url)
         entries = [single] if single else self._best_files(rater, url)
         read = in_threads(self._read_file, entries, min(files.threads_for(url), 16))
-        found = [each for each in track("agreement", read, len(entries), "files") if each]
+        found = [each for each in log.progress("agreement", read, len(entries), "files") if each]
         if not found:
             kinds = "csv_bi, csv, tse, tse_bi, lbl, events.tsv or EDF+"
             raise InputError(f"There are no annotations at {url}. Give a table, or a folder of {kinds} files.")
         if len(found) < len(entries):
-            say("agreement", f"{rater}: left out {len(entries) - len(found):,} EDF files without an annotation signal")
+            log.info(
+                "agreement", f"{rater}: left out {len(entries) - len(found):,} EDF files without an annotation signal"
+            )
         return {each.recording.casefold(): each for each in found}
 
     def _lines(self, url: str) -> list[str]:
@@ -121,7 +124,7 @@ class Sources:
             ):
                 raise InputError(f"{first.url} and {entry.url} name the same recording. Rename or remove one.")
         if twins := len(candidates) - len(best):
-            say("agreement", f"{rater}: passed over {twins:,} files that repeat a recording in another format")
+            log.info("agreement", f"{rater}: passed over {twins:,} files that repeat a recording in another format")
         return list(best.values())
 
     def _read_file(self, entry: files.Entry) -> Annotation | None:
@@ -167,12 +170,12 @@ class Sources:
             raise InputError(f"{self.durations.url} lists no recording for the rater {rater}. Add what they saw.")
         silent = {key: self.durations.recordings[key] for key in shown - found.keys()}
         if silent:
-            say(
+            log.info(
                 "agreement", f"{rater}: {len(silent):,} recordings in --durations have no row and count as seizure-free"
             )
         if lists_its_own and (unseen := shown_to[""] - shown - found.keys()):
             reason = "as the table names its seizure-free ones"
-            say("agreement", f"{rater}: {len(unseen):,} recordings have no row and count as not seen, {reason}")
+            log.info("agreement", f"{rater}: {len(unseen):,} recordings have no row and count as not seen, {reason}")
         return silent
 
 

@@ -11,7 +11,7 @@ from common.agreement.intervals import STRIDE, TICKS, Whole
 from common.agreement.scoring import RESAMPLES
 from common.agreement.statistics import LENGTH_BINS, file_kappas
 from common.agreement.study import OTHERS, Study
-from common.pages.rendering import BLUE, ORANGE, Picture, write_page
+from common.pages.rendering import BLUE, ORANGE, Picture, render_page
 
 TEMPLATE = "agreement.html"
 DISAGREEMENTS_SHOWN = 30
@@ -19,7 +19,7 @@ LANES_A_PAGE = 1500  # A lane is one rater's view of one recording.
 LANE_WIDTH = 1000
 
 
-def write_report(study: Study, out: str) -> None:
+def report_pages(study: Study) -> dict[str, bytes]:
     kappas = file_kappas(study.by_recording).kappa
     disputed = study.disagreements.disputed_s.groupby(level=0).sum().reindex(range(len(study.recordings)), fill_value=0)
     ranked = disputed.sort_values(ascending=False, kind="stable").index.tolist()
@@ -33,11 +33,11 @@ def write_report(study: Study, out: str) -> None:
         for recording in page
     }
 
+    later = {}
     for number, page in enumerate(pages[1:], 2):
         timelines = _timelines(study, page, *notes)
-        write_page(f"{out}/timelines/{number}.html", TEMPLATE, page=number, timelines=timelines, **shared)
-    write_page(
-        f"{out}/report.html",
+        later[f"timelines/{number}.html"] = render_page(TEMPLATE, page=number, timelines=timelines, **shared)
+    first = render_page(
         TEMPLATE,
         page=1,
         timelines=_timelines(study, pages[0], *notes),
@@ -53,6 +53,7 @@ def write_report(study: Study, out: str) -> None:
         resamples=RESAMPLES,
         **shared,
     )
+    return {"report.html": first} | later
 
 
 def clock(seconds: float) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from common.agreement.intervals import TICKS, Mask, Whole, covered, lengths, per_recording
-from common.agreement.kappa import cohen_kappa
 from common.agreement.panel import Rater, Recordings
+from common.statistics.kappa import cohen_kappa
 
 METHODS = ("ovlp", "epoch")
 COUNTS = ("tp", "fn", "fp", "tn")

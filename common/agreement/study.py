@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from common import log
 from common.agreement import group, statistics
 from common.agreement.intervals import TICKS, Mask, lengths, within
 from common.agreement.panel import Rater, Recordings
 from common.agreement.scoring import compare
 from common.agreement.szcore import event_scores
-from common.console import track
 
 CONSENSUS = "consensus"
 OTHERS = "the others"
@@ -71,7 +71,7 @@ class Study:
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        pairs = track("agreement", self.ordered_pairs, len(self.ordered_pairs), "pairs")
+        pairs = log.progress("agreement", self.ordered_pairs, len(self.ordered_pairs), "pairs")
         return pd.DataFrame([row for pair in pairs for row in compare(*pair).pooled()])
 
     @cached_property

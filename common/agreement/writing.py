@@ -8,19 +8,19 @@ import numpy as np
 from common.agreement.intervals import STRIDE, TICKS
 from common.agreement.panel import Rater
 from common.errors import InputError
-from common.parallel import in_threads
 from common.storage import files
 
 EVENTS_HEADER = "onset\tduration\teventType\tconfidence\tchannels\tdateTime\trecordingDuration"
 
 
-def write_annotations(folder: str, rater: Rater) -> None:
-    texts = {f"{folder}/{name}": "".join(f"{line}\n" for line in lines) for name, lines in _files(rater)}
+def annotation_files(out: str, folder: str, rater: Rater) -> dict[str, bytes]:
+    """By name below `out`."""
+    texts = {f"{folder}/{name}": "".join(f"{line}\n" for line in lines).encode() for name, lines in _files(rater)}
     # Left there, it would be read as part of this consensus; and it may be the user's own, so it is not removed.
-    for entry in files.walk(folder):
-        if entry.url not in texts and not files.name(entry.url).startswith("."):
-            raise InputError(f"{entry.url} is not part of this consensus. Remove {folder}, or choose another --out.")
-    list(in_threads(lambda url: files.write(url, texts[url].encode()), texts, files.threads_for(folder)))
+    for entry in files.walk(f"{out}/{folder}"):
+        if entry.url.removeprefix(f"{out}/") not in texts and not files.name(entry.url).startswith("."):
+            raise InputError(f"{entry.url} is not part of this consensus. Remove its folder, or choose another --out.")
+    return texts
 
 
 def _files(rater: Rater) -> Iterator[tuple[str, list[str]]]:

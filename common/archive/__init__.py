@@ -1,1 +1,1 @@
-"""The index stage: what an archive holds."""
+"""What an archive holds: layouts, manifests, headers and sessions."""

@@ -1,66 +1,73 @@
 """Many headers at once, as rows. It imports no pandas, so that worker processes start quickly."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import NamedTuple
 
 from common.errors import RecordingError
 from common.parallel import cores, in_processes, in_threads
-from common.signals.readers import MISSING, opened
+from common.signals.readers import MISSING, digest_of, opened
+from common.splits.ids import unpunctuated_id
 from common.storage import files, s3
+from common.storage.checksums import fingerprint
 
-HEADER_COLUMNS = {
-    "duration_s": "float64",
-    "rate_hz": "float64",
-    "electrodes": "str",
-    "electrode_faults": "str",
-    "reference": "str",
-    "header_age": "float64",
-    "header_sex": "str",
-    "patient_code": "str",
-    "synthetic": "bool",
-    "note": "str",
-    "problem": "str",
-}
 CHUNK = 1000
 MAX_PROCESSES = 8
 
-Row = tuple[Any, ...]
+
+class HeaderRow(NamedTuple):
+    path: str
+    stamp: str
+    problem: str | None = None
+    digest: str | None = None
+    duration_s: float | None = None
+    rate_hz: float | None = None
+    electrodes: str = ""
+    electrode_faults: str = "{}"
+    reference: str | None = None
+    age: float | None = None
+    sex: str | None = None
+    date: str | None = None
+    patient_code: str | None = None
+    synthetic: bool = False
+    note: str | None = None
 
 
-def header_rows(entries: Sequence[files.Entry]) -> Iterator[Row]:
+def header_rows(entries: Sequence[files.Entry]) -> Iterator[HeaderRow]:
     """Parsing a header and making a request both hold the GIL, so a large archive takes processes."""
     chunks = [entries[start : start + CHUNK] for start in range(0, len(entries), CHUNK)]
-    processes = min(
-        cores(), MAX_PROCESSES, len(chunks) // (2 if any(files.is_remote(each[0].url) for each in chunks) else 10)
-    )
+    chunks_a_process = 2 if any(files.is_remote(chunk[0].url) for chunk in chunks) else 10
+    processes = min(cores(), MAX_PROCESSES, len(chunks) // chunks_a_process)
     return chain.from_iterable(in_processes(_rows, chunks, processes, s3.same_routes()))
 
 
-def _rows(entries: Sequence[files.Entry]) -> list[Row]:
+def _rows(entries: Sequence[files.Entry]) -> list[HeaderRow]:
     return list(in_threads(_row, entries, max(files.threads_for(entry.url) for entry in entries)))
 
 
-def _row(entry: files.Entry) -> Row:
+def _row(entry: files.Entry) -> HeaderRow:
     try:
         if not entry.stamp:
             raise RecordingError(MISSING)
         with opened(entry.url, entry.size) as recording:
-            header = recording.header
+            header, digest = recording.header, digest_of(recording, entry.url)
     except RecordingError as problem:
-        return None, None, "", "{}", None, None, None, None, False, None, str(problem)
-    return (
-        header.duration_s,
-        header.rate_hz,
-        " ".join(header.electrodes),
-        json.dumps(header.faults),
-        header.reference,
-        header.age,
-        header.sex,
-        hashlib.sha256(header.patient_code.encode()).hexdigest()[:16] if header.patient_code else None,
-        header.synthetic,
-        header.note,
-        None,
+        return HeaderRow(entry.url, entry.stamp, str(problem))
+    code = unpunctuated_id(header.patient_code)
+    return HeaderRow(
+        entry.url,
+        entry.stamp,
+        digest=digest,
+        duration_s=header.duration_s,
+        rate_hz=header.rate_hz,
+        electrodes=" ".join(header.electrodes),
+        electrode_faults=json.dumps(header.faults),
+        reference=header.reference,
+        age=header.age,
+        sex=header.sex,
+        date=header.date,
+        patient_code=fingerprint(code) if code else None,
+        synthetic=header.synthetic,
+        note=header.note,
     )

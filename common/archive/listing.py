@@ -3,68 +3,84 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from common import log
 from common.archive import bids, temple
-from common.archive.beside import with_reports
-from common.archive.folders import guessed_places, nmt_place, pattern_places
+from common.archive.folders import folder_place, nmt_place, pattern_places
 from common.archive.manifest import manifest_places
+from common.archive.pairing import with_reports
 from common.archive.place import REPORT_SUFFIXES, Place
-from common.console import say
-from common.errors import InputError
-from common.settings.schema import Settings
+from common.errors import UnreachableError
+from common.settings.schema import Input
 from common.signals.readers import SUFFIXES, companions, recordings_among
-from common.storage import files, sheets
+from common.storage import files
+from common.tables import sheets
 
 Entries = Mapping[str, files.Entry]
-HIDDEN = re.compile(r"/(?:\.|~\$|(?:__MACOSX|@eaDir|\$RECYCLE\.BIN|#recycle|#snapshot)/)")
+LITTER = r"__MACOSX|@eaDir|\$RECYCLE\.BIN|#recycle|#snapshot|lost\+found|System Volume Information"
+HIDDEN = re.compile(rf"/(?:\.|~\$|(?:{LITTER})(?:/|$))")
+CLOSED = "access to this folder is denied, so its files are not listed"
 NO_REPORT = re.compile(r"/(?:_*(?:aa)?readme|licen[cs]e|sha\d+sums)[^/]*$", re.I)
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 
-def list_archive(root: str, settings: Settings, *, strict: bool) -> tuple[list[Place], Entries]:
+class Layout(NamedTuple):
+    """What the user has said of the archives."""
+
+    roots: Sequence[str]
+    pattern: str | None
+    dialect: Input
+    has_label_tables: bool = False
+
+
+def list_archive(root: str, layout: Layout) -> tuple[list[Place], Entries]:
     """The recordings, and the files that they and their reports consist of."""
-    if (single := files.stat(root)) is None:
-        return _of_folder(root, settings, strict=strict)
+    if files.stat(root) is None:
+        return _of_folder(root, layout)
     if sheets.is_table(root):
-        places = manifest_places(root, settings)
+        places = manifest_places(root, layout.dialect, has_label_tables=layout.has_label_tables)
     else:
-        places = _placed(files.parent(root), [root], {}, settings, strict=False)
+        places = _placed(files.parent(root), [root], {}, layout)
     entries = files.stat_many(
         [url for place in places for url in (place.path, *companions(place.path), *place.reports)]
     )
     if not any(place.path in entries for place in places):
-        raise InputError(
+        raise UnreachableError(
             f"No file of {root} exists; the first is looked for at {places[0].path}. "
             "Relative paths start at the manifest's folder."
         )
-    return places, {**entries, root: single}
+    return places, entries
 
 
-def _of_folder(root: str, settings: Settings, *, strict: bool) -> tuple[list[Place], Entries]:
-    entries = {entry.url: entry for entry in files.walk(root) if not HIDDEN.search(entry.url, len(root))}
-    paths = recordings_among(entries)
+def _of_folder(root: str, layout: Layout) -> tuple[list[Place], Entries]:
+    entries = {
+        entry.url: entry for entry in files.walk(root, forgiving=True) if not HIDDEN.search(entry.url, len(root))
+    }
+    closed = [url for url, entry in entries.items() if entry.stamp == files.CLOSED_FOLDER]
+    paths = recordings_among(url for url, entry in entries.items() if entry.stamp != files.CLOSED_FOLDER)
     if any(bids.RECORDING.fullmatch(path) and not bids.NOT_RAW.search(path, len(root)) for path in paths):
         entries = {url: entry for url, entry in entries.items() if not bids.NOT_RAW.search(url, len(root))}
         if skipped := sum(path not in entries for path in paths):
-            say("index", f"{skipped:,} files in BIDS derivatives and sourcedata are passed over as copies")
+            log.info("index", f"{skipped:,} files in BIDS derivatives and sourcedata are passed over as copies")
         paths = [path for path in paths if path in entries]
     if not paths:
         state = f"holds no recordings ({', '.join(SUFFIXES)})" if entries else "is empty or does not exist"
-        raise InputError(f"{root} {state}. Give a folder of recordings or a manifest.")
-    places = _placed(root, paths, entries, settings, strict=strict)
-    if f"{root}/manifest.csv" in entries and f"{root}/manifest.csv" not in settings.archive:
-        say("index", f"manifest.csv is read only when it is named: --archive {root}/manifest.csv")
-    return [
-        _storable(place) if UNDECODED.search("".join((place.path, *place.reports))) else place for place in places
-    ], entries
+        state += " outside folders that cannot be listed" if closed else ""
+        raise UnreachableError(f"{root} {state}. Give a folder of recordings or a manifest.")
+    places = _placed(root, paths, entries, layout)
+    places += [Place(url, "folder", url.removeprefix(f"{root}/"), url, problem=CLOSED) for url in closed]
+    if f"{root}/manifest.csv" in entries and f"{root}/manifest.csv" not in layout.roots:
+        log.info("index", f"manifest.csv is read only when it is named: --archive {root}/manifest.csv")
+    return list(map(_storable, places)), entries
 
 
-def _placed(root: str, paths: Sequence[str], entries: Entries, settings: Settings, *, strict: bool) -> list[Place]:
+def _placed(root: str, paths: Sequence[str], entries: Entries, layout: Layout) -> list[Place]:
     documents = defaultdict(list)
     for url in entries:
         if url.lower().endswith(REPORT_SUFFIXES) and not NO_REPORT.search(url):
             documents[files.parent(url)].append(url)
-    pattern = settings.index.pattern
+    pattern = layout.pattern
     known, in_bids, others = [], [], []
     for path in paths:
         if place := temple.place(path, documents) or (None if pattern else nmt_place(path)):
@@ -76,13 +92,15 @@ def _placed(root: str, paths: Sequence[str], entries: Entries, settings: Setting
     if pattern:
         plain = pattern_places(root, others, pattern)
     else:
-        plain = guessed_places(root, others, named_root=len(settings.archive) > 1, strict=strict)
-    known += bids.bids_places(in_bids, entries.values(), settings.input)
+        plain = [folder_place(root, path, named_root=len(layout.roots) > 1) for path in others]
+    known += bids.bids_places(in_bids, entries.values(), layout.dialect)
     return known + (with_reports(plain, documents) if plain else [])
 
 
 def _storable(place: Place) -> Place:
     """A table holds only Unicode, and old shares hold names in other encodings."""
+    if not UNDECODED.search("".join((place.path, *place.reports))):
+        return place
     path, subject, session = (
         UNDECODED.sub(lambda byte: f"%{ord(byte[0]) % 256:X}", each)
         for each in (place.path, place.subject, place.session)

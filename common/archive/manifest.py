@@ -6,66 +6,79 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
+from common import log
 from common.archive import temple
+from common.archive.dates import dates_in, read_dates
 from common.archive.folders import nmt_place
 from common.archive.place import SPLIT_WORDS, Place, age_of, sex_of
-from common.archive.subjects import plain_corpus
-from common.console import say
 from common.errors import InputError
 from common.settings.loading import suggestion
-from common.settings.schema import Input, Settings
+from common.settings.schema import Input
+from common.splits.ids import TEMPLE, plain_corpus
 from common.storage import files
-from common.storage.tables import BLANK_WORDS, check_ids, check_rows, is_blank, read_labels, read_table, translated
+from common.storage.checksums import checksum
+from common.tables.reading import BLANK_WORDS, check_ids, check_rows, is_blank, read_labels, read_table, translated
 
-COLUMNS = ("path", "subject", "session", "report", "report_text", "label", "corpus", "split", "age", "sex")
+COLUMNS = ("path", "subject", "session", "report", "report_text", "label", "corpus", "split", "age", "sex", "date")
 WINDOWS_ROOT = re.compile(r"[A-Za-z]:/|//")
 TOO_MUCH_FOR_A_PATH = re.compile(r"[\x00-\x1f]|[^/\\]{250}|^.{1000}")
 PROSE = re.compile(r"\s(?!.*\.\w{2,5}$)|:\s|\.$")  # Words, and no file's ending after them.
 ROWS_TRIED = 20
 
 
-def manifest_places(url: str, settings: Settings) -> list[Place]:
-    table = read_table(url, [["path"], ["subject"]], settings.input)
-    for ours, theirs in settings.input.columns.items():
-        if ours in table and ours not in COLUMNS:
-            raise InputError(f"input.columns has {ours}, which is no manifest column. {suggestion(ours, COLUMNS)}")
-        in_a_label_table = settings.label.tables and ours in ("label", "report_text", "session")
-        if ours in COLUMNS and ours not in table and not in_a_label_table:
-            raise InputError(f"{url} has no column {theirs}, which input.columns.{ours} names. Check its spelling.")
-    table = _checked(url, table, settings.input)
+def manifest_places(url: str, dialect: Input, *, has_label_tables: bool) -> list[Place]:
+    table = read_table(url, [["path"], ["subject"]], dialect)
+    _check_named_columns(url, table, dialect, has_label_tables=has_label_tables)
+    others = table.drop(columns=list(COLUMNS), errors="ignore")
+    other_cells = others.to_dict("records") or [None] * len(table)
+    table = _checked(url, table, dialect)
     paths, reports = (_resolved(table[name].tolist(), files.parent(url)) for name in ("path", "report"))
-    return [
-        Place(
-            path,
-            "manifest",
-            row.subject,
-            row.session or path,
-            temple.CORPUS if temple.FILE.search(path) else plain_corpus(row.corpus) or _nmt(path),
-            row.label,
-            row.split,
-            (report,) if report else (),
-            url if row.report_text else None,
-            row.Index if row.report_text else 0,
-            age_of(row.age),
-            sex_of(row.sex),
-        )
-        for row, path, report in zip(table.itertuples(), paths, reports, strict=True)
-    ]
+    return [_place(url, *each) for each in zip(table.itertuples(), paths, reports, other_cells, strict=True)]
 
 
-def _nmt(path: str) -> str | None:
-    return place.corpus if (place := nmt_place(path)) else None
+def _place(url: str, row: Any, path: str, report: str, other_cells: dict[str, str] | None) -> Place:
+    in_temple, in_nmt = temple.FILE.search(path), nmt_place(path)
+    return Place(
+        path,
+        "manifest",
+        row.subject,
+        row.session or path,
+        corpus=TEMPLE if in_temple else plain_corpus(row.corpus) or (in_nmt and in_nmt.corpus),
+        curated_label=row.label,
+        curated_split=row.split,
+        reports=(report,) if report else (),
+        report_table=url if row.report_text else None,
+        report_line=row.Index if row.report_text else 0,
+        report_digest=checksum(row.report_text.encode()) if row.report_text else "",
+        age=age_of(row.age),
+        sex=sex_of(row.sex),
+        date=row.date,
+        alias=in_temple and in_temple[1],  # A Temple file's name tells its subject, whatever a manifest calls them.
+        other_columns=other_cells,
+    )
+
+
+def _check_named_columns(url: str, table: pd.DataFrame, dialect: Input, *, has_label_tables: bool) -> None:
+    known = (*COLUMNS, "site")
+    for ours, theirs in dialect.columns.items():
+        if ours in table and ours not in known:
+            raise InputError(f"input.columns has {ours}, which is no manifest column. {suggestion(ours, known)}")
+        in_a_label_table = has_label_tables and ours in ("label", "report_text", "session")
+        if ours in known and ours not in table and not in_a_label_table:
+            raise InputError(f"{url} has no column {theirs}, which input.columns.{ours} names. Check its spelling.")
 
 
 def _checked(url: str, table: pd.DataFrame, dialect: Input) -> pd.DataFrame:
     if table.empty:
         raise InputError(f"The manifest {url} has no rows. List one recording on each.")
-    if unused := [name for name in table if name not in COLUMNS]:  # Such as a misspelt `split`.
-        say("index", f"columns of {files.name(url)} that are not used: {', '.join(unused)} (see input.columns)")
     table = table.reindex(columns=COLUMNS, fill_value="").astype("str")
+    if (dates := read_dates(table.date)) is None:
+        log.warning("index", f"the dates in {files.name(url)} may be day or month first. Write them as 2019-03-01.")
+    table["date"] = pd.Series(dates, table.index, "str").fillna(dates_in(table.session))
     for name in ("session", "report", "report_text", "corpus"):
         table[name] = table[name].mask(is_blank(table[name]), "")
     for name in ("path", "subject"):

@@ -1,6 +1,7 @@
 """What a layout or manifest says of a recording, before its header is read."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 SPLIT_WORDS = {
@@ -8,12 +9,13 @@ SPLIT_WORDS = {
     **dict.fromkeys(("valid", "validation", "val", "dev"), "valid"),
     **dict.fromkeys(("test", "testing", "eval", "evaluation"), "test"),
 }
+LABELS = ("normal", "abnormal")
 REPORT_SUFFIXES = (".txt", ".rtf", ".docx", ".pdf")
 
 
 class Place(NamedTuple):
     path: str
-    layout: str  # tueg, tuab, nmt, bids, manifest, pattern, or folder where the subject is a guess.
+    layout: str  # tueg, tuab, nmt, bids, manifest, pattern, or folder where only the path names the subject.
     subject: str
     session: str  # A stated name, or the address of its folder or first file, which `sessions` makes a name of.
     corpus: str | None = None
@@ -24,7 +26,12 @@ class Place(NamedTuple):
     report_line: int = 0
     age: float | None = None
     sex: str | None = None
+    date: str | None = None
     problem: str | None = None
+    report_digest: str = ""  # Of the text in the table.
+    alias: str | None = None  # Another id of the same patient.
+    subject_is_unclear: bool = False
+    other_columns: Mapping[str, str] | None = None  # The cells of a table that may become attributes.
 
 
 def age_of(cell: str) -> float | None:

@@ -1,13 +1,23 @@
 """Names for sessions, and which files and folders of different Temple releases are one."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import NamedTuple
 
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from common.archive import temple
 from common.storage import files
+
+
+class _Session(NamedTuple):
+    subject: str
+    title: str
+    montage: str
+    place: str
 
 
 def name_sessions(table: pd.DataFrame) -> pd.DataFrame:
@@ -22,24 +32,35 @@ def name_sessions(table: pd.DataFrame) -> pd.DataFrame:
 
     paths = table.path.tolist()
     known, sessions = set(paths), []
-    for path, person, session, root in zip(
-        paths, *(table[c].tolist() for c in ("person", "session", "archive")), strict=True
+    sites = table.site.fillna("") if "site" in table else [""] * len(table)
+    for path, subject, session, root, site in zip(
+        paths, table.subject_key, table.session, table.archive, sites, strict=True
     ):
         if path in names:
             name = home[names[path].folder]
             title = f"{name.subject}_s{name.session:03}_{name.date}".rstrip("_")
-            sessions.append((person, title, name.montage, name.folder))
+            sessions.append(_Session(subject, title, name.montage, name.folder))
         elif session in known:
             start = root if session.startswith(f"{root}/") else files.parent(root)
-            sessions.append((person, session.removeprefix(f"{start}/"), "", session))
+            sessions.append(_Session(subject, session.removeprefix(f"{start}/"), "", session))
         else:
-            sessions.append((person, session, "", ""))
-
-    titles, taken = {}, Counter[tuple[str, str]]()
-    for each in sorted(set(sessions)):
-        taken[each[:2]] += 1
-        titles[each] = each[1] if taken[each[:2]] == 1 else f"{each[1]}~{taken[each[:2]]}"
+            sessions.append(_Session(subject, session, "", site))
+    titles = _distinct_titles(sessions)
     return table.assign(recording=[original.get(path, path) for path in paths], session=[titles[s] for s in sessions])
+
+
+def _distinct_titles(sessions: Iterable[_Session]) -> dict[_Session, str]:
+    """Of a subject's sessions with one title, none keeps it bare: a table that names it could mean any of them."""
+    titles = {}
+    for (_, title), group in groupby(sorted(set(sessions)), key=lambda session: session[:2]):
+        alike = list(group)
+        for number, session in enumerate(alike, 1):
+            titles[session] = f"{title}~{number}" if len(alike) > 1 else title
+    return titles
+
+
+def bare_title(session: str) -> str:
+    return re.sub(r"~\d+$", "", session)
 
 
 def _best_first(name: temple.Name) -> tuple[int, bool, str, str]:

@@ -1,69 +1,67 @@
-"""Who is who. In doubt two ids are one person, since that can cost a recording but never leaks one."""
+"""The subject that a path in a plain folder names. Each path is read alone, so no other file can change the answer."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from posixpath import splitext
+from typing import NamedTuple
 
-import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
+from common.archive.dates import CALENDAR, DATE
+from common.archive.place import SPLIT_WORDS
+from common.splits.ids import plain_id
 
-from common.archive import temple
-
-TEMPLE_NAMES = re.compile(r"(?:temple|tuh|tu(?:eg|ab|ar|ep|ev|sl|sz))(?![a-z]).*|tuabexb?.*")
-TEMPLE_LETTERS = re.compile(r"aaa[a-z]{5}")
-NUMBER_FORMAT = re.compile(r"^(?:sub|ses)-|(?<=\d)\.0+$|(?<=\d),(?=\d{3}(?!\d))")
-PADDING = re.compile(r"(?<!\d)0+(?=\d)|(?<=[^\W\d_])[ _-]+(?=\d)")
-MAX_IDS_OF_A_PATIENT = 10  # A header's code that more subjects share is a placeholder.
-
-
-def plain_id(subject: str) -> str:
-    """Without what typists, spreadsheets and releases change: case, leading zeros, a `.0`, Temple's letters."""
-    text = NUMBER_FORMAT.sub("", unicodedata.normalize("NFKC", subject).strip().casefold())
-    return str(temple.number(text)) if TEMPLE_LETTERS.fullmatch(text) else PADDING.sub("", text)
-
-
-def own_id(subject: str, corpus: object) -> str:
-    in_temple = corpus == temple.CORPUS and re.fullmatch(temple.ID, subject, re.I)
-    return str(temple.number(subject)) if in_temple else plain_id(subject)
-
-
-def plain_corpus(name: str) -> str:
-    name = " ".join(re.findall(r"[^\W_]+", name.casefold()))
-    return temple.CORPUS if TEMPLE_NAMES.fullmatch(name) else name
+LETTER = r"[^\W\d_]"
+VISIT = re.compile(r"(?<![a-z])(?:visit|session|ses|night|day)[-_ ]?\d{1,3}(?!\d)", re.I)
+PIECE = re.compile(r"(?<![a-z])(?:(?:run|part|segment|trial)[-_ ]?\d{1,3}|(?:eeg|rec)\d)(?!\d)|\(\d\d?\)", re.I)
+PLACE = re.compile(rf"(?<!{LETTER})(?:site|ward|room|bed|cent(?:re|er))[-_ ]?(?:\d+|{LETTER}(?!{LETTER}))", re.I)
+COMMON_WORDS = (
+    "(?:ab)?normal|raw|data|archive|(?:eeg|edf|recording|export|patient|subject)s?|ward|task|routine|ambulatory|video"
+    "|rest(?:ing)?|a?sleep|a?wake|baseline|photic|hv|ec|eo|copy"
+)
+COMMON_WORD = re.compile("|".join([COMMON_WORDS, *SPLIT_WORDS]), re.I)
+# What a name says of the number after it. A bare p may also stand for a part.
+PATIENT = r"(?P<patient>(?:patient|subject|subj|sub|pat|pt|mrn)[-_ ]?\d+)|(?P<p>p[-_ ]?\d+)"
+STUDY = r"(?P<study>(?:eeg|study|exam|rec(?:ording)?|acc(?:ession)?)[-_ ]?\d+)"
+PSEUDONYM = r"(?=[0-9a-f]*\d[a-f]+\d)[0-9a-f]{8,}(?![^\W_])"
+# One letter and a number are an id, as are a few letters and a long number. Smith2 is a name and a number.
+CODE = rf"{LETTER}[-_ ]?\d+|{LETTER}{{2,3}}\d{{3,}}"
+PART = re.compile(rf"(?<!{LETTER})(?:{PSEUDONYM}|{PATIENT}|{STUDY}|{CODE}|{LETTER}+)|\d+", re.I)
 
 
-def identify(table: pd.DataFrame, aliases: Iterable[Sequence[str]]) -> pd.DataFrame:
-    """Adds `id` and `person`, and spells each id's `subject` one way. Each of `aliases` are subjects of one person."""
-    pairs = list(zip(table.subject.tolist(), table.corpus.fillna("").tolist(), strict=True))
-    ids = {pair: own_id(*pair) for pair in set(pairs)}
-    table = table.assign(id=pd.array([ids[pair] for pair in pairs], "str"))
-
-    people = DisjointSet()
-    for group in (*([*map(plain_id, each)] for each in aliases), *_renamed_in_manifest(table), *_same_code(table)):
-        for each in group:
-            people.add(each)
-            people.merge(group[0], each)
-    first = {each: least for group in people.subsets() for least in [min(group)] for each in group}
-    merged = table.id.map(first).astype("str").fillna(table.id)
-
-    # Equal ids are two people only when both their corpora are known.
-    unplaced = merged.isin(merged[table.corpus.isna()])
-    person = merged.where(unplaced, table.corpus + "/" + merged)
-    return table.assign(subject=table.subject.groupby([person, table.id]).transform("min"), id=merged, person=person)
+class Subject(NamedTuple):
+    id: str  # Where it is unclear: all from the first part that may be the patient to the last.
+    is_clear: bool
+    number: str | None = None  # Of `pat-17`, 17: another folder may leave the word out.
 
 
-def _renamed_in_manifest(table: pd.DataFrame) -> Iterator[list[str]]:
-    """A Temple file's name tells its subject, whatever a manifest calls them."""
-    listed = table[(table.layout == "manifest") & (table.corpus == temple.CORPUS)]
-    for path, stated in zip(listed.path.tolist(), listed.id.tolist(), strict=True):
-        if (found := temple.FILE.search(path)) and (named := plain_id(found[1])).isdigit() and named != stated:
-            yield [stated, named]
+def subject_of(below_root: str, root_name: str) -> Subject:
+    """The root's name counts only where nothing below it could be a patient."""
+    stem = splitext(below_root)[0]
+    parts = possible_subjects(stem)
+    if not parts and (parts := possible_subjects(root_name)):
+        stem = root_name
+    if part := _only_reading(parts):
+        return Subject(part[0], True, re.sub(r"\D", "", part[0]) if part.lastgroup else None)
+    return Subject(stem[parts[0].start() : parts[-1].end()] if parts else stem, False)
 
 
-def _same_code(table: pd.DataFrame) -> Iterator[list[str]]:
-    """Headers correct a guess: files with one patient code are one person's."""
-    guessed = table[table.layout == "folder"]
-    coded = table.loc[table.patient_code.isin(guessed.patient_code.dropna()), ["patient_code", "id"]].drop_duplicates()
-    sizes = coded.groupby("patient_code").id.transform("size")
-    most = min(MAX_IDS_OF_A_PATIENT, max(2, table.id.nunique() / 2))
-    yield from coded[sizes.between(2, most)].groupby("patient_code").id.agg(list)
+def possible_subjects(stem: str) -> list[re.Match[str]]:
+    """The parts that are no date, visit, place or common word, each once."""
+    for known in (DATE, CALENDAR, VISIT, PIECE, PLACE):
+        stem = known.sub(lambda found: "|" * len(found[0]), stem)  # Positions stay as they are.
+    distinct: dict[str, re.Match[str]] = {}
+    for part in PART.finditer(stem):
+        is_suffix = bool(distinct) and len(part[0]) == 1 and part[0].isalpha()  # As in 017b.
+        if not is_suffix and not COMMON_WORD.fullmatch(part[0]):
+            distinct.setdefault(plain_id(part[0]), part)
+    return list(distinct.values())
+
+
+def _only_reading(parts: list[re.Match[str]]) -> re.Match[str] | None:
+    if len(parts) == 1:
+        return None if parts[0]["study"] else parts[0]
+    announced = [part for part in parts if part["patient"]] or [part for part in parts[:1] if part["p"]]
+    if len(announced) != 1:
+        return None
+    # The id may go on, as in MRN 943 476 5919, and p1 may be a ward with its patients' numbers below it.
+    (part,), text = announced, parts[0].string
+    rest = text[part.end() :].partition("/")[0] if part["patient"] else text[part.end() :]
+    return None if re.search(r"\d{3}|\d\W+\d", rest.replace("_", " ")) else part

@@ -6,24 +6,17 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from common.archive.place import SPLIT_WORDS, Place
+from common.splits.ids import TEMPLE, TEMPLE_ID, temple_number
 from common.storage import files
 
-CORPUS = "temple"
-ID = r"(?:\d{8}|[a-z]{8})"
 DATE = r"(?:_(\d{4}(?:_\d\d_\d\d)?))?"
-FILE = re.compile(rf"/({ID})_s(\d{{3}})_t(\d{{3}})\.edf$", re.I)
-NAME = re.compile(rf"({ID})_s(\d{{3}})(?:_t(\d{{3}}))?(?:\.\w+)?", re.I)
-FOLDER = re.compile(rf"/({ID})/s(\d{{3}}){DATE}(?=(?:/\d\d_tcp_\w+)?(?:/[^/]*)?$)", re.I)
+FILE = re.compile(rf"/({TEMPLE_ID})_s(\d{{3}})_t(\d{{3}})\.edf$", re.I)
+NAME = re.compile(rf"({TEMPLE_ID})_s(\d{{3}})(?:_t(\d{{3}}))?(?:\.\w+)?", re.I)
+FOLDER = re.compile(rf"/({TEMPLE_ID})/s(\d{{3}}){DATE}(?=(?:/\d\d_tcp_\w+)?(?:/[^/]*)?$)", re.I)
 MONTAGE = re.compile(r"/(\d\d_tcp_\w+)", re.I)
 CURATED = re.compile(
-    rf"/(train|eval)/(normal|abnormal)/(?:\d\d_tcp_\w+/)?(?:(?:\d{{3}}/)?{ID}/s\d{{3}}\w*/)?[^/]+$", re.I
+    rf"/(train|eval)/(normal|abnormal)/(?:\d\d_tcp_\w+/)?(?:(?:\d{{3}}/)?{TEMPLE_ID}/s\d{{3}}\w*/)?[^/]+$", re.I
 )
-BASE_26 = str.maketrans("abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnop")
-
-
-def number(subject: str) -> int:
-    """Later releases spell the old number in base 26, with a for 0."""
-    return int(subject) if subject.isdigit() else int(subject.lower().translate(BASE_26), 26)
 
 
 class Name(NamedTuple):
@@ -36,7 +29,7 @@ class Name(NamedTuple):
 
     @property
     def key(self) -> tuple[int, int]:
-        return number(self.subject), self.session
+        return temple_number(self.subject), self.session
 
     def may_be_on_the_day_of(self, other: "Name") -> bool:
         return self.date.startswith(other.date) or other.date.startswith(self.date)
@@ -46,7 +39,7 @@ def parse(path: str) -> Name | None:
     """Of a recording, a report or a session's folder."""
     path = path if path.startswith(("/", "s3://")) else f"/{path}"
     file, folder, montage = NAME.fullmatch(files.name(path)), FOLDER.search(path), MONTAGE.search(path)
-    if file and folder and file[1] != folder[1] and number(file[1]) != number(folder[1]):
+    if file and folder and file[1] != folder[1] and temple_number(file[1]) != temple_number(folder[1]):
         folder = None  # `sessions/s001` only looks like a subject's folder.
     if not (named := folder or file):
         return None
@@ -69,7 +62,9 @@ def place(path: str, documents: Mapping[str, Sequence[str]]) -> Place | None:
         reports = tuple(dict.fromkeys([*documents.get(name.folder, ()), *beside]))
     else:  # Many sessions share a flat folder, so there only the name can tell.
         reports = tuple(beside[bisect_left(beside, name.folder) : bisect_left(beside, f"{name.folder}~")])
+    day = name.date.replace("_", "-") if len(name.date) > len("2003") else None
+    found = Place(path, "tueg", name.subject, name.folder, TEMPLE, reports=reports, date=day)
     if curated := CURATED.search(path):
         split, label = SPLIT_WORDS[curated[1].lower()], curated[2].lower()
-        return Place(path, "tuab", name.subject, name.folder, CORPUS, label, split, reports)
-    return Place(path, "tueg", name.subject, name.folder, CORPUS, reports=reports)
+        return found._replace(layout="tuab", curated_label=label, curated_split=split)
+    return found

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import yaml
 
+from common import log
 from common.cluster.api import Namespace, RefusedError
 from common.cluster.diagnosis import is_running
 from common.cluster.jobs import APP, SECRET, Resource, reads_config_map, stage_of
 from common.cluster.watching import Watch, leaving_jobs_running
-from common.console import say
 from common.errors import InputError
 
 
@@ -22,21 +22,25 @@ def deploy(paths: Sequence[Path], *, wait: bool) -> None:
         _finished_one(namespace, job)  # Refuses before anything has changed.
     _set_up(namespace, [resource for resource in resources if resource["kind"] != "Job"])
     if not jobs:
-        say("cluster", f"the namespace {namespace.name} is set up. Pods use the Secret {SECRET} or workload identity.")
+        log.info(
+            "cluster", f"the namespace {namespace.name} is set up. Pods use the Secret {SECRET} or workload identity."
+        )
     with leaving_jobs_running("When it has finished, deploy the next stage."):
         for job in jobs:
             started = submit(namespace, job)
             if wait:
                 Watch(namespace, started).wait()
             else:
-                say(stage_of(job), f"follow it: kubectl -n {namespace.name} logs -f job/{job['metadata']['name']}")
+                log.info(stage_of(job), f"follow it: kubectl -n {namespace.name} logs -f job/{job['metadata']['name']}")
 
 
 def submit(namespace: Namespace, job: Resource) -> Resource:
     if finished := _finished_one(namespace, job):
         namespace.delete("jobs", finished)
     created = namespace.create(job)
-    say(stage_of(job), f"Job {job['metadata']['name']}: submitted{' in place of the finished one' if finished else ''}")
+    log.info(
+        stage_of(job), f"Job {job['metadata']['name']}: submitted{' in place of the finished one' if finished else ''}"
+    )
     return created
 
 
@@ -44,8 +48,8 @@ def undeploy(namespace: Namespace) -> None:
     for kind in ("jobs", "configmaps", "services", "serviceaccounts"):
         for resource in namespace.ours(kind):
             namespace.delete(kind, resource)
-            say("cluster", f"deleted {kind}/{resource['metadata']['name']}")
-    say("cluster", f"the namespace {namespace.name}, its Secret and all results in S3 are kept")
+            log.info("cluster", f"deleted {kind}/{resource['metadata']['name']}")
+    log.info("cluster", f"the namespace {namespace.name}, its Secret and all results in S3 are kept")
 
 
 def _read(path: Path) -> list[Resource]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from common import log
 from common.cluster.api import Namespace
 from common.cluster.jobs import Resource, stage_of
 from common.errors import InputError, PassingError
@@ -51,6 +52,20 @@ def failure(job: Resource, pods: Sequence[Resource]) -> InputError | PassingErro
     telling = sorted(pods, key=_ran_out_of_memory)
     causes = [f"A pod {cause}" for pod in telling if (cause := _cause(pod))]
     return PassingError(f"The Job {name} failed. {causes[-1] if causes else verdict.get('message')}")
+
+
+def show_jobs(name: str) -> None:
+    namespace = Namespace(name)
+    if not (jobs := namespace.ours("jobs")):
+        log.info("cluster", f"the namespace {name} has no Jobs")
+    for job in jobs:
+        if is_running(job):
+            lines = [progress(job), *troubles(namespace, job, namespace.pods_of(job))]
+            log.info(stage_of(job), *(f"Job {job['metadata']['name']}: {line}" for line in lines))
+        elif condition(job, "Failed"):
+            log.info(stage_of(job), str(failure(job, namespace.pods_of(job))))
+        else:
+            log.info(stage_of(job), f"Job {job['metadata']['name']}: complete")
 
 
 def _ran_out_of_memory(pod: Resource) -> bool:

@@ -5,8 +5,10 @@ from typing import Any
 
 from common.errors import InputError
 from common.settings.cluster import Cluster, Size
-from common.settings.schema import Settings
+from common.settings.schema import INPUT_PLACES, Settings
+from common.stages import STAGES
 from common.storage import files
+from common.workspace.stage import Job, Stage
 
 Resource = dict[str, Any]
 
@@ -16,26 +18,34 @@ TRAIN_SERVICE = "autotuab-train"
 SETTINGS_FILE = "settings.yaml"
 APP_LABEL, STAGE_LABEL = "app.kubernetes.io/name", "app.kubernetes.io/component"
 GRACE_SECONDS = 120
-STAGES = ("label", "preprocess", "train", "evaluate", "agreement")
 USER = 10001
+AGREEMENT = Job("agreement", "agreement", "Measures how well raters agree on seizures. It needs none of the other Jobs")
+PIPELINE = list(dict.fromkeys(stage.job for stage in STAGES))
+
+
+def last_stages(stages: Sequence[Stage]) -> list[Stage]:
+    """That of each Job."""
+    return list({stage.job: stage for stage in stages}.values())
 
 
 def check_places(settings: Settings) -> None:
     """A pod sees none of this machine's files, and its own are gone when it ends."""
-    label, agreement = settings.label, settings.cluster.agreement
-    places = [settings.out, *settings.archive, *label.tables, *label.corrections, *pairs(agreement.raters).values()]
-    for place in filter(None, [*places, label.text_model, settings.train.start_from, settings.evaluate.model]):
+    agreement = settings.cluster.agreement
+    places = [settings.out, *settings.archive, *pairs(agreement.raters).values()]
+    for value in settings.named(INPUT_PLACES).values():
+        places += value if isinstance(value, list) else [value]
+    for place in filter(None, places):
         if not files.is_remote(place):
             raise InputError(f"Pods cannot reach {place}. Copy it into a bucket and give its s3:// address.")
     if agreement.out and not files.is_remote(agreement.out):
         raise InputError(f"A pod's {agreement.out} is lost when it ends. Give cluster.agreement.out an s3:// address.")
 
 
-def job(stage: str, settings: Settings, name: str = "", options: Sequence[str] = ()) -> Resource:
-    cluster, name = settings.cluster, name or f"{APP}-{stage}"
-    size = getattr(cluster, stage)
+def job(kind: Job, settings: Settings, name: str = "", options: Sequence[str] = ()) -> Resource:
+    cluster, stage, name = settings.cluster, kind.name, name or f"{APP}-{kind.name}"
+    size = getattr(cluster, stage, Size())
     pods, labels = getattr(size, "pods", 1), {APP_LABEL: APP, STAGE_LABEL: stage}
-    pod = _pod(cluster, size, stage, [*_arguments(stage, settings, name), *options])
+    pod = _pod(cluster, size, stage, [kind.command, *_arguments(stage, settings, name), *options])
     if stage == "train" and pods > 1:
         pod = {"subdomain": TRAIN_SERVICE} | pod
     indexed = {"completionMode": "Indexed", "completions": pods, "parallelism": pods}
@@ -67,20 +77,18 @@ def job(stage: str, settings: Settings, name: str = "", options: Sequence[str] =
 def _arguments(stage: str, settings: Settings, name: str) -> list[str]:
     cluster, index = settings.cluster, "$(JOB_COMPLETION_INDEX)"
     match stage:
-        case "label":
-            return ["select"]
         case "preprocess":
-            return [stage, f"--part={index}", f"--parts={cluster.preprocess.pods}"]
+            return [f"--part={index}", f"--parts={cluster.preprocess.pods}"]
         case "train":
             together = [f"--pod={index}", f"--pods={cluster.train.pods}", f"--leader={name}-0.{TRAIN_SERVICE}"]
-            return [stage, f"--processes={max(1, cluster.train.gpus)}", *(together if cluster.train.pods > 1 else [])]
+            return [f"--processes={max(1, cluster.train.gpus)}", *(together if cluster.train.pods > 1 else [])]
         case "agreement":
             own, bucket = cluster.agreement, "/".join(settings.out.split("/")[:3])
             raters = own.raters or [f"{rater}={bucket}/annotations/{rater}" for rater in ("first", "second")]
             words = [*(f"--rater={rater}" for rater in raters), f"--out={own.out or f'{settings.out}/agreement'}"]
             # Kubernetes would put a variable, perhaps a secret one, in place of $(NAME).
-            return [stage, *(word.replace("$", "$$") for word in (*words, *own.options))]
-    return [stage]
+            return [word.replace("$", "$$") for word in (*words, *own.options)]
+    return []
 
 
 def _pod(cluster: Cluster, size: Size, stage: str, arguments: list[str]) -> Resource:

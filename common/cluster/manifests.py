@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,11 @@ import yaml
 
 from common.cluster import jobs
 from common.cluster.jobs import APP, APP_LABEL, SETTINGS_FILE, STAGE_LABEL, Resource
+from common.errors import InputError
 from common.settings.cluster import Cluster
 from common.settings.loading import Layer, build_settings, merged
 from common.storage.locations import located, read_yaml
+from common.workspace.stage import Job
 
 GENERATED = f"Written by `make manifests` from {SETTINGS_FILE}, which is the file to edit."
 AGAIN = (
@@ -21,14 +23,7 @@ AGAIN = (
     "`make deploy-{0}` replaces a finished Job, and so does `kubectl replace --force -f {0}.yaml`, "
     "which would also kill a running one."
 )
-PURPOSES = {
-    "setup": "The one-time set-up, to apply again when a setting changes. For credentials, see secret.yaml.example.",
-    "label": "Step 1 of 4: indexes the archive, labels its sessions from their reports and selects the cohort.",
-    "preprocess": "Step 2 of 4, after autotuab-label: turns the cohort's recordings into shards.",
-    "train": "Step 3 of 4, after autotuab-preprocess: trains the network, or resumes from its checkpoint.",
-    "evaluate": "Step 4 of 4, after autotuab-train: scores the test set and writes the report.",
-    "agreement": "Measures how well raters agree on seizures. It needs none of the other Jobs.",
-}
+SET_UP = "The one-time set-up, to apply again when a setting changes. For credentials, see secret.yaml.example."
 REMARKS = {
     "completions:": "The same number as in the arguments.",
     "- action: Ignore": "An eviction is no failure.",
@@ -47,15 +42,31 @@ def write_manifests(folder: Path, layers: Sequence[Layer]) -> None:
     values: dict[str, Any] = reduce(merged, layers, {})
     settings = located(build_settings(values))
     jobs.check_places(settings)
+    texts = {
+        folder / f"{job.name}.yaml": _file([purpose, AGAIN.format(job.name)], [jobs.job(job, settings)])
+        for job, purpose in _purposes()
+    }
+    for_pods = _yaml({name: value for name, value in values.items() if name != "cluster"})
+    texts[folder / "setup.yaml"] = _file([SET_UP], _setup(settings.cluster, for_pods))
+    for path in texts:
+        if path.exists() and GENERATED.encode() not in path.read_bytes():
+            raise InputError(f"{path} was not written by `make manifests`. Move it away, or choose another folder.")
+
     folder.mkdir(parents=True, exist_ok=True)
     own = folder / SETTINGS_FILE
     if not own.exists() or merged({}, read_yaml(str(own))) != values:
+        if own.exists():
+            build_settings(read_yaml(str(own)))  # Another program's settings.yaml stops here.
         own.write_text(_comment("The settings of the Jobs. After a change, run `make manifests`.") + _yaml(values))
-    for stage in jobs.STAGES:
-        text = _file([PURPOSES[stage], AGAIN.format(stage)], [jobs.job(stage, settings)])
-        (folder / f"{stage}.yaml").write_text(text)
-    for_pods = _yaml({name: value for name, value in values.items() if name != "cluster"})
-    (folder / "setup.yaml").write_text(_file([PURPOSES["setup"]], _setup(settings.cluster, for_pods)))
+    for path, text in texts.items():
+        path.write_text(text)
+
+
+def _purposes() -> Iterator[tuple[Job, str]]:
+    for number, job in enumerate(jobs.PIPELINE):
+        after = f", after {APP}-{jobs.PIPELINE[number - 1].name}" if number else ""
+        yield job, f"Step {number + 1} of {len(jobs.PIPELINE)}{after}: {job.purpose}."
+    yield jobs.AGREEMENT, f"{jobs.AGREEMENT.purpose}."
 
 
 def _setup(cluster: Cluster, settings_text: str) -> list[Resource]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from common import log
 from common.cluster import diagnosis
 from common.cluster.api import Namespace, RefusedError
 from common.cluster.jobs import Resource, stage_of
-from common.console import console, say
 from common.errors import InputError, PassingError
 
 POLL_SECONDS = 1
@@ -70,7 +70,7 @@ class Watch:
             for line in self.namespace.log(pod, LOG_LINES):
                 written, _, text = line.partition(" ")
                 if written > self.shown_until.get(name, "") and not text.startswith("Error: "):
-                    console.print(text)
+                    log.info("", text)
                     self.shown_until[name] = written
         if phase != "Running":
             self.read_out.add(name)
@@ -78,7 +78,7 @@ class Watch:
     def _say(self, message: str) -> None:
         if message not in self.said:
             self.said.add(message)
-            say(stage_of(self.job), f"Job {self.job['metadata']['name']}: {message}")
+            log.info(stage_of(self.job), f"Job {self.job['metadata']['name']}: {message}")
 
 
 @contextmanager
@@ -86,5 +86,5 @@ def leaving_jobs_running(remedy: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        say("cluster", f"what is running goes on. {remedy} `make undeploy` stops it.")
+        log.info("cluster", f"what is running goes on. {remedy} `make undeploy` stops it.")
         raise

@@ -1,1 +1,1 @@
-"""The evaluate stage."""
+"""Scores, metrics and the evaluation report."""

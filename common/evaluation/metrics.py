@@ -1,19 +1,16 @@
 """Accuracy, sensitivity, specificity and AUC, and how much they would vary with other subjects."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from common.archive.draws import HELD_OUT
+from common.splits.draws import HELD_OUT
+from common.statistics.intervals import Floats, percentile_interval, resampled_weights, widened
 
 NAMES = {"accuracy": "Accuracy", "sensitivity": "Sensitivity", "specificity": "Specificity", "auc": "AUC"}
 FORMS = {"accuracy": ".1%", "sensitivity": ".1%", "specificity": ".1%", "auc": ".3f"}
 AGE_BANDS = {"under 18": 18, "18 to 39": 40, "40 to 59": 60, "60 and over": np.inf}
-
-Floats = NDArray[np.float64]
 
 
 class Outcomes:
@@ -41,7 +38,7 @@ class Outcomes:
 
 def session_log_odds(files: pd.DataFrame) -> pd.Series:
     """By the mean of the files' odds, as in training on bags: one clearly abnormal file can decide."""
-    return np.log(np.exp(files.log_odds.clip(-500, 500)).groupby([files.person, files.session]).mean())
+    return np.log(np.exp(files.log_odds.clip(-500, 500)).groupby([files.subject_key, files.session]).mean())
 
 
 def headline(table: pd.DataFrame) -> pd.DataFrame:
@@ -57,33 +54,16 @@ def figures(table: pd.DataFrame, threshold: float | pd.Series) -> dict[str, Any]
     return {"n": len(table), **dict(zip(NAMES, values, strict=True)), **counts}
 
 
-def resampled_weights(people: pd.Series, resamples: int) -> Iterator[Floats]:
-    """A subject's recordings are alike, so subjects are drawn, and their recordings come with them."""
-    person, rng = pd.factorize(people, sort=True)[0], np.random.default_rng(0)
-    count = person.max() + 1
-    for _ in range(resamples):
-        yield np.bincount(rng.integers(count, size=count), minlength=count)[person].astype(float)
-
-
 def intervals(resampled: Floats) -> dict[str, list[float] | None]:
-    """The middle 95% of each column of resamples × metrics."""
-    defined = [column[~np.isnan(column)] for column in resampled.T]
-    return {
-        name: np.percentile(each, [2.5, 97.5]).tolist() if len(each) else None
-        for name, each in zip(NAMES, defined, strict=True)
-    }
+    """Of resamples × metrics."""
+    return dict(zip(NAMES, map(percentile_interval, resampled.T), strict=True))
 
 
 def with_intervals(table: pd.DataFrame, threshold: float, resamples: int) -> dict[str, Any]:
     resampled = np.array(list(map(Outcomes(table, threshold).metrics, resampled_weights(table.person, resamples))))
-    ranges = intervals(resampled)
-    # Where no subject is wrong, or none right, resampling shows no doubt at all. The exact binomial bound does.
     normal, abnormal = (table.person[table.label == label].nunique() for label in ("normal", "abnormal"))
-    for name, subjects in zip(NAMES, (table.person.nunique(), abnormal, normal, min(normal, abnormal)), strict=True):
-        if ranges[name] == [1, 1]:
-            ranges[name] = [0.025 ** (1 / subjects), 1.0]
-        elif ranges[name] == [0, 0]:
-            ranges[name] = [0.0, 1 - 0.025 ** (1 / subjects)]
+    subjects = dict(zip(NAMES, (table.person.nunique(), abnormal, normal, min(normal, abnormal)), strict=True))
+    ranges = {name: widened(interval, subjects[name]) for name, interval in intervals(resampled).items()}
     return figures(table, threshold) | {"intervals": ranges}
 
 

@@ -1,77 +1,88 @@
-"""Writes an evaluation: predictions, `metrics.json` and `report.html`."""
+"""An evaluation: its tables, its figures and its page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from common.archive.draws import HELD_OUT
-from common.cohort.training_sets import CURATED_SOURCES
-from common.console import tally
 from common.errors import InputError
 from common.evaluation import metrics, plots
 from common.evaluation.scores import Scores
-from common.pages.rendering import write_page
-from common.settings.schema import Settings
-from common.storage.workspace import Result, counted, write_json
+from common.pages.rendering import render_page
+from common.splits.draws import HELD_OUT
+from common.splits.training_sets import CURATED_SOURCES
+from common.statistics.counts import counted, tally
+from common.training.curves import Curves
 
 STEPS = {"index": "readable", "select": "selected", "samples": "usable, going by their samples"}
-PREDICTIONS = ["path", "p_abnormal", "predicted", "problem", "label", "subject", "session", "test_set", "person"]
+UNCHECKED = "The user declared the model's archive unrelated, so nothing shows that it did not learn from them."
 
 
-def write_evaluation(
-    result: Result,
-    settings: Settings,
-    found: pd.DataFrame,
-    scores: Scores,
-    labelled: Result,
-    curves: Sequence[Mapping[str, float]] = (),
-) -> dict[str, Any]:
-    """`found` has every file, with its `split`, or its `reason` and the one of STEPS that it was `left_at`."""
-    model, everything = scores.model, scores.files(found[found.split == "test"])
-    if everything.empty:
-        raise InputError(f"No recording is left to test on. Left out: {tally(counted(found.reason))}.")
-    test = metrics.headline(everything)
-    sessions, threshold, resamples = scores.sessions(test), model.point.threshold, settings.evaluate.resamples
-    figures = metrics.with_intervals(test, threshold, resamples) | {
-        "subjects": test.person.nunique(),
-        "resamples": resamples,
-        "threshold": threshold,
-        "threshold_reason": model.point.reason,
-        "at_half": metrics.with_intervals(test, 0.5, resamples),
-        "per_session": metrics.with_intervals(sessions, threshold, resamples),
-        "breakdown": metrics.breakdown(test, everything, threshold),
-        "test_labels": _origin_of_labels(test),
-        "synthetic": model.synthetic or labelled.input("index").counts["synthetic"],
-    }
-    meant_for_test = found[found.meant_for_test].assign(problem=found.reason)
-    result.write_table("predictions", scores.files(meant_for_test)[PREDICTIONS])
-    result.write_table("sessions", sessions)
-    result.write_table("minutes", scores.minutes(everything))
-    write_json(result.file("metrics.json"), figures)
-    pictures = {
-        "roc": plots.roc(test, figures),
-        "reliability": plots.reliability(test),
-        "curves": plots.learning_curves(curves),
-        "reports": plots.report_probabilities(labelled.table("catalog").p_abnormal),
-    }
-    sections = settings.model_dump(include={"select", "train"} if curves else set()) | {
-        "preprocess": dict(model.preprocessing)
-    }
-    write_page(
-        result.file("report.html"),
-        "evaluation.html",
-        metrics=figures,
-        names=metrics.NAMES,
-        forms=metrics.FORMS,
-        pictures=pictures,
-        labels=labelled.counts,
-        flow=_flow(found),
-        model=model,
-        settings={f"{section}.{name}": value for section, own in sections.items() for name, value in own.items()},
-        synthetic=figures["synthetic"],
-    )
-    return figures
+@dataclass(frozen=True)
+class Evaluation:
+    files: pd.DataFrame  # Every one, with its `split`, or its `reason` and whether it `was_selected`.
+    scores: Scores
+    resamples: int
+    is_checked: bool = True  # Against the model's roster.
+
+    @cached_property
+    def tested(self) -> pd.DataFrame:
+        tested = self.scores.files(self.files[self.files.split == "test"])
+        if tested.empty:
+            raise InputError(f"No recording is left to test on. Left out: {tally(counted(self.files.reason))}.")
+        return tested
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """A row for each test file. One that was left out has its reason, and no score."""
+        rows = self.tested[["p_abnormal", "predicted"]]
+        return self.files[self.files.meant_for_test].join(rows).assign(problem=self.files.reason)
+
+    @cached_property
+    def sessions(self) -> pd.DataFrame:
+        return self.scores.sessions(metrics.headline(self.tested))
+
+    @cached_property
+    def figures(self) -> dict[str, Any]:
+        test, model = metrics.headline(self.tested), self.scores.model
+        threshold = model.point.threshold
+        return metrics.with_intervals(test, threshold, self.resamples) | {
+            "subjects": test.person.nunique(),
+            "resamples": self.resamples,
+            "threshold": threshold,
+            "threshold_reason": model.point.reason,
+            "at_half": metrics.with_intervals(test, 0.5, self.resamples),
+            "per_session": metrics.with_intervals(self.sessions, threshold, self.resamples),
+            "breakdown": metrics.breakdown(test, self.tested, threshold),
+            "test_labels": _origin_of_labels(test) + ("" if self.is_checked else f" {UNCHECKED}"),
+            "synthetic": model.synthetic or bool(self.files.synthetic.any()),
+        }
+
+    def page(self, catalog: pd.DataFrame, labels: Mapping[str, Any], curves: Curves, shown: Mapping[str, Any]) -> bytes:
+        """`labels` is the label stage's summary, and `shown` the sections of settings to list."""
+        test, model = metrics.headline(self.tested), self.scores.model
+        pictures = {
+            "roc": plots.roc(test, self.figures),
+            "reliability": plots.reliability(test),
+            "curves": plots.learning_curves(curves),
+            "reports": plots.report_probabilities(catalog.p_abnormal),
+        }
+        sections = {**shown, "preprocess": dict(model.preprocessing)}
+        return render_page(
+            "evaluation.html",
+            metrics=self.figures,
+            names=metrics.NAMES,
+            forms=metrics.FORMS,
+            pictures=pictures,
+            labels=labels,
+            flow=_flow(self.files),
+            model=model,
+            settings={f"{section}.{name}": value for section, own in sections.items() for name, value in own.items()},
+            synthetic=self.figures["synthetic"],
+            is_checked=self.is_checked,
+        )
 
 
 def _origin_of_labels(test: pd.DataFrame) -> str:
@@ -88,9 +99,10 @@ def _flow(found: pd.DataFrame) -> dict[str, Any]:
     def by_label(table: pd.DataFrame) -> list[int]:
         return [int((table.label == label).sum()) for label in ("normal", "abnormal", "unknown")]
 
+    left_at = found.was_selected.map({True: "samples", False: "select"}).mask(found.problem.notna(), "index")
     steps, left = [], len(found)
     for step, title in STEPS.items():
-        if len(lost := found[found.left_at == step]):
+        if len(lost := found[found.reason.notna() & (left_at == step)]):
             left -= len(lost)
             reasons = {reason: by_label(lost[lost.reason == reason]) for reason in counted(lost.reason)}
             steps.append({"title": title, "left": left, "reasons": reasons})

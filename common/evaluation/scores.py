@@ -9,14 +9,14 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from common.console import track
+from common import log
 from common.evaluation.metrics import session_log_odds
 from common.models.hardware import Hardware
 from common.models.phases import scored_series
 from common.models.saved import Model
-from common.parallel import cores, in_threads
-from common.signals.stage import REQUESTS_A_WORKER, signal_of
-from common.storage import files
+from common.parallel import in_threads
+from common.signals.extraction import Extract, Source, extract, reading_threads
+from common.splits.identity import SESSION
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Scores:
 
     def sessions(self, table: pd.DataFrame) -> pd.DataFrame:
         table = table.assign(log_odds=self.log_odds)
-        grouped = table.groupby(["person", "session"])
-        sessions = grouped.agg(subject=("subject", "first"), files=("log_odds", "count"))
+        grouped = table.groupby(SESSION)
+        sessions = grouped.agg(subject=("subject", "first"), person=("person", "first"), files=("log_odds", "count"))
         if "label" in table:  # A session is abnormal if any of its files is.
             sessions = sessions.assign(label=grouped.label.min(), test_set=grouped.test_set.first())
         sessions = self._judged(sessions, session_log_odds(table)).reset_index()
@@ -63,26 +63,26 @@ def score_signals(model: Model, rows: Iterable[int], signals: Iterable[Tensor], 
     return Scores(model, pd.Series(means, dtype=float), by_minute)
 
 
-def score_files(stage: str, model: Model, table: pd.DataFrame, hardware: Hardware) -> tuple[Scores, pd.DataFrame]:
-    """Straight from the recordings, with the model's own preprocessing. Also gives what their samples showed."""
+def score_files(
+    stage: str, model: Model, table: pd.DataFrame, wanted: pd.Series, hardware: Hardware
+) -> tuple[Scores, pd.DataFrame]:
+    """The `wanted` files' scores, straight from the recordings, and what the samples of all the files showed."""
     recipe, scored = model.preprocessing, []
     findings: dict[int, tuple[Any, ...]] = {}
 
-    def signals() -> Iterator[Tensor]:
-        def read(row: Any) -> Any:
-            return row.Index, signal_of(row.path, row.size, recipe, recipe.test_minutes)
+    def read(row: Any) -> tuple[int, Extract]:
+        return row.Index, extract(Source(row.path, row.size, recipe.test_minutes, row.digest, row.wanted), recipe)
 
-        threads = cores() * (REQUESTS_A_WORKER if table.path.map(files.is_remote).any() else 1)
-        outcomes = in_threads(read, table[["path", "size"]].itertuples(), threads)
-        for row, outcome in track(stage, outcomes, len(table), "recordings"):
-            if isinstance(outcome, str):
-                findings[row] = (outcome, None, None, None)
-            else:
-                findings[row] = (None, outcome.start_s, outcome.content, outcome.note)
+    def signals() -> Iterator[Tensor]:
+        rows = table[["path", "size", "digest"]].assign(wanted=wanted).itertuples()
+        for row, found in log.progress(stage, in_threads(read, rows, reading_threads(table.path)), len(table), "files"):
+            signal = found.signal
+            findings[row] = (found.problem, found.landmarks, signal and signal.start_s, signal and signal.note)
+            if signal:
                 scored.append(row)
-                yield torch.from_numpy(outcome.values)
+                yield torch.from_numpy(signal.values)
 
     # `scored` grows as the signals are read, always ahead of the scores.
     scores = score_signals(model, scored, signals(), hardware)
-    kinds = {"problem": "str", "start_s": "float64", "content": "str", "note": "str"}
+    kinds = {"problem": "str", "landmarks": "object", "start_s": "float64", "note": "str"}
     return scores, pd.DataFrame(findings.values(), list(findings), list(kinds)).astype(kinds)

@@ -1,4 +1,4 @@
-"""A model as ONNX, for scoring without torch. It holds no trace of the training subjects."""
+"""A model as ONNX, for scoring without torch."""
 
 import logging
 import warnings
@@ -6,11 +6,9 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from common.console import say
+from common import log
 from common.errors import InputError
-from common.models.saved import Model, load_model
-from common.storage import files
-from common.storage.workspace import model_file
+from common.models.saved import Model
 
 TOLERANCE = 1e-4
 
@@ -27,14 +25,12 @@ class Scorer(nn.Module):
         return torch.sigmoid(self.point.slope * (scores[:, 1] - scores[:, 0]) + self.point.intercept)
 
 
-def export_onnx(location: str, url: str) -> None:
+def to_onnx(model: Model) -> bytes:
     try:
         import onnxruntime
         import onnxscript  # noqa: F401
     except ImportError:
         raise InputError("Export needs the onnx extra: pip install '.[onnx]'.") from None
-    say("export", f"model: {(location := model_file(location))}")
-    model = load_model(location)
     scorer, electrodes = Scorer(model).eval(), len(model.preprocessing.electrodes)
     free = torch.export.Dim.DYNAMIC
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -57,5 +53,5 @@ def export_onnx(location: str, url: str) -> None:
     theirs = onnxruntime.InferenceSession(data).run(None, {"signals": probe.numpy()})[0]
     if not (difference := abs(theirs - scorer(probe).detach().numpy()).max()) <= TOLERANCE:
         raise InputError(f"The export differs from the model by {difference:.1e}, so it was not written. Update onnx.")
-    files.write(url, data)
-    say("export", f"within {difference:.0e} of torch on a test signal: {url}")
+    log.info("export", f"within {difference:.0e} of torch on a test signal")
+    return bytes(data)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import torch
 
 from common.errors import InputError
-from common.parallel import keep_freed_memory
 from common.settings.schema import Compute
 
 
@@ -40,7 +39,6 @@ def hardware_for(compute: Compute) -> Hardware:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         device, features = torch.device("cpu"), torch.cpu.get_capabilities()
-        keep_freed_memory()
         native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))  # Emulated, it is slower than fp32.
     bf16 = native if compute.precision == "auto" else compute.precision == "bf16"
     return Hardware(device, torch.bfloat16 if bf16 else torch.float32)

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from common.storage import files
-
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -48,7 +46,7 @@ def shown(value: float | None, form: str) -> str:
     return "undefined" if value is None or math.isnan(value) else format(value, form)
 
 
-def write_page(url: str, template: str, **values: Any) -> None:
+def render_page(template: str, **values: Any) -> bytes:
     pages = Environment(
         loader=PackageLoader("common.pages"),
         autoescape=True,
@@ -57,4 +55,4 @@ def write_page(url: str, template: str, **values: Any) -> None:
         lstrip_blocks=True,
     )
     pages.filters["shown"] = shown
-    files.write(url, pages.get_template(template).render(version=version("autotuab"), **values).encode())
+    return pages.get_template(template).render(version=version("autotuab"), **values).encode()

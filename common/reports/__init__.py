@@ -1,1 +1,1 @@
-"""The label stage: from reports to a catalog."""
+"""From reports, tables and review sheets to labels."""

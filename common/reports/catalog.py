@@ -1,47 +1,32 @@
 """From every opinion on a session to its label."""
 
+
 import numpy as np
 import pandas as pd
 
-from common.archive.draws import HELD_OUT, slice_of, stratum
-from common.reports.reading import SESSION
-from common.reports.teaching import confident
-from common.settings.schema import Label, Select
+from common.reports.text_training import confident
+from common.settings.schema import Label
+from common.splits.identity import SESSION
 
 
 def sessions_of(recordings: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
     grouped = recordings.groupby(SESSION)
-    sessions = grouped[["subject", "table_p", "table_rule", "review_label"]].first()
+    sessions = grouped[["subject", "person", "table_p", "table_rule", "review_label"]].first()
+    sessions["date"] = grouped.date.first()
     sessions["audited"] = grouped.audited.any()
-    for column in ("curated_label", "table_label"):  # A session whose files differ has no one label.
-        sessions[column] = grouped[column].first().where(grouped[column].nunique() == 1)
-
+    sessions = sessions.join(by_session(recordings[["curated_label", "table_label"]], recordings))
     sessions = sessions.reset_index().merge(verdicts, how="left", on=SESSION)
     return sessions.assign(
-        has_report=sessions.stamp.notna(),
+        has_report=sessions.digest.notna(),
         has_text=sessions.has_text.eq(True),
         rule_label=sessions.rule_label.fillna(sessions.table_rule).fillna("unknown"),
     )
 
 
-def choose_test_sets(recordings: pd.DataFrame, sessions: pd.DataFrame, select: Select) -> pd.Series:
-    """The name of each test subject's set. Chosen before the CNN learns, from the labels that are known by then."""
-    own = recordings[recordings.curated_split == "test"]
-    names = (
-        own.corpus.mask(own.layout == "tuab", "tuab").fillna(own.archive.map(_short_name)).groupby(own.person).first()
-    )
-    if len(names) and not select.extra_test_set:
-        return names
-    known = recordings[recordings.problem.isna()].merge(sessions[[*SESSION, "clear_verdict"]], on=SESSION)
-    known = known[~known.person.isin([*own.person, *recordings.person[recordings.curated_split == "valid"]])]
-    strata = stratum(known.curated_label.fillna(known.table_label).fillna(known.clear_verdict), known.person)
-    drawn = slice_of(strata, select.test_share, select.test_fold, "test", select.seed)
-    return pd.concat([names, pd.Series(HELD_OUT, drawn)]).astype("str")
-
-
-def _short_name(archive: str) -> str:
-    """With its folder, since every site's manifest may be called manifest.csv."""
-    return "/".join(archive.split("/")[-2:])
+def by_session(columns: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
+    """Each session's values, in the catalog's order. One whose files differ has none."""
+    grouped = columns.groupby([recordings[name] for name in SESSION])
+    return grouped.first().where(grouped.nunique() == 1)
 
 
 def with_report_labels(sessions: pd.DataFrame, settings: Label, *, has_cnn: bool) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from common.errors import InputError, PassingError
 from common.storage import files
+from common.storage.checksums import checksum
 from common.storage.text import decode
 
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -22,6 +23,7 @@ class ReportError(Exception):
 
 
 TOO_LARGE = "report is over the size limit"
+ACCESS_PROBLEMS = MISSING, UNREADABLE = "report file is missing", "report file cannot be read"
 
 
 def report_text(url: str, encoding: str | None) -> str:
@@ -37,11 +39,21 @@ def report_text(url: str, encoding: str | None) -> str:
     except ImportError:
         raise InputError("RTF, DOCX and PDF reports need the documents extra: pip install '.[documents]'.") from None
     except FileNotFoundError:
-        raise ReportError("report file is missing") from None
+        raise ReportError(MISSING) from None
     except UnicodeError as error:
         raise ReportError("report is not text in a known encoding: set input.encoding") from error
     except Exception:  # Each library has errors of its own, and their messages may quote the report.
-        raise ReportError("report file cannot be read") from None
+        raise ReportError(UNREADABLE) from None
+
+
+def report_digest(entry: files.Entry) -> str | None:
+    """A checksum of the file, or None if it cannot be read. An ETag is one already."""
+    if files.is_remote(entry.url):
+        return entry.stamp
+    try:
+        return checksum(files.read(entry.url, 0, MAX_DOCUMENT_BYTES + 1))
+    except OSError:
+        return None
 
 
 def _rtf(data: bytes) -> str:

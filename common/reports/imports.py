@@ -1,32 +1,33 @@
-"""Labels that come from tables: published ones, a hospital's export, and a clinician's corrections."""
+"""Labels that come from tables: published ones, and a hospital's export."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from common.console import say
-from common.reports.joining import AMBIGUOUS, FATES, MISSING, join
-from common.reports.teaching import confident
-from common.settings.schema import Settings
+from common import log
+from common.reports.joining import MISSING, OUTCOMES, join
+from common.reports.text_training import confident
+from common.settings.schema import Input, Label
+from common.statistics.counts import counted
 from common.storage import files
-from common.storage.tables import check_ids, check_rows, is_blank, read_labels, read_table
-from common.storage.workspace import counted
+from common.storage.checksums import checksum
+from common.tables.reading import check_ids, check_rows, is_blank, read_labels, read_table
 
 PUBLISHED_RULE = "label_from_rule_based_classifier"
 LOCAL_DATE = r"\d+[/.]\d\d?[/.]\d+(?: .*)?|\d\d?[ -]\w+[ -]\d+"
 OPINIONS = ["table_label", "table_p", "table_rule"]
 
 
-def with_tables(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+def with_tables(recordings: pd.DataFrame, settings: Label, dialect: Input) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
     """Adds `table_label`, `table_p` and `table_rule`, and points at report texts. A later table wins."""
     nothing = pd.Series(None, recordings.index, "str")
     recordings = recordings.assign(table_label=nothing, table_rule=nothing, table_p=np.nan)
     summaries = []
-    for url in settings.label.tables:
-        table = _label_table(url, settings)
-        lines, fates = join(table, recordings, [name for name in (*OPINIONS, "report_text") if name in table])
-        _check_days(url, table, fates)
+    for url in settings.tables:
+        table = _label_table(url, settings, dialect)
+        lines, outcomes = join(table, recordings, [name for name in (*OPINIONS, "report_text") if name in table])
+        _check_days(url, table, outcomes)
         rows = table.reindex(index=lines, columns=[*OPINIONS, "report_text"]).set_axis(lines.index)
         # An empty row takes nothing away.
         opinions = rows[OPINIONS].dropna(how="all").astype(recordings[OPINIONS].dtypes)
@@ -34,15 +35,19 @@ def with_tables(recordings: pd.DataFrame, settings: Settings) -> tuple[pd.DataFr
         texts = lines[rows.report_text.notna()]
         recordings.loc[texts.index, "report_table"] = url
         recordings.loc[texts.index, "report_line"] = texts
+        digests = [checksum(text.encode()) for text in rows.report_text.dropna()]
+        recordings.loc[texts.index, "report_digest"] += pd.Series(digests, texts.index, "str")
         labels = counted(table.table_label.fillna("unknown")) if "table_label" in table else {}
-        summaries.append({"rows": len(table), "labels": labels, "fates": dict.fromkeys(FATES, 0) | counted(fates)})
+        summaries.append(
+            {"rows": len(table), "labels": labels, "outcomes": dict.fromkeys(OUTCOMES, 0) | counted(outcomes)}
+        )
     return recordings, summaries
 
 
-def _label_table(url: str, settings: Settings) -> pd.DataFrame:
-    table = read_table(url, [["path", "subject"], ["label", "p_abnormal", "report_text"]], settings.input)
+def _label_table(url: str, settings: Label, dialect: Input) -> pd.DataFrame:
+    table = read_table(url, [["path", "subject"], ["label", "p_abnormal", "report_text"]], dialect)
     if "split" in table or "train" in table:
-        say("label", f"the split in {files.name(url)} is not used: only an archive's manifest or folders set one")
+        log.info("label", f"the split in {files.name(url)} is not used: only an archive's manifest or folders set one")
     if "subject" in table and "path" not in table:
         check_ids(url, table.subject)
     if "session" in table:
@@ -55,40 +60,16 @@ def _label_table(url: str, settings: Settings) -> pd.DataFrame:
         table["table_p"] = numbers.astype("float64").mask(percent, numbers / 100)
         wrong = ~is_blank(table.p_abnormal) & ~table.table_p.between(0, 1)
         check_rows(url, wrong, "the probability is not a number from 0 to 1. Mend it, or leave it empty.")
-        table["table_label"] = confident(table.table_p, settings.label.confidence)
+        table["table_label"] = confident(table.table_p, settings.confidence)
     if "label" in table:
-        table["table_label"] = read_labels(url, table.label, settings.input)
+        table["table_label"] = read_labels(url, table.label, dialect)
     if PUBLISHED_RULE in table:
         verdicts = pd.to_numeric(table[PUBLISHED_RULE].str.replace(",", "."), errors="coerce")
         table["table_rule"] = verdicts.map({0: "normal", 1: "abnormal"}).astype("str")
     return table
 
 
-def _check_days(url: str, table: pd.DataFrame, fates: pd.Series) -> None:
+def _check_days(url: str, table: pd.DataFrame, outcomes: pd.Series) -> None:
     """Whether 01/03/2019 is in January or in March is not guessed."""
-    if "session" in table and (fates[dated := table.session.str.fullmatch(LOCAL_DATE)] == MISSING).all():
+    if "session" in table and (outcomes[dated := table.session.str.fullmatch(LOCAL_DATE)] == MISSING).all():
         check_rows(url, dated, "no session in the archive has a date in this form. Write dates as 2019-03-01.")
-
-
-def with_corrections(recordings: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Adds `review_label`, which may be `unknown`, and `audited` for the sessions of the random sample."""
-    recordings = recordings.assign(review_label=pd.Series(None, recordings.index, "str"), audited=False)
-    for url in settings.label.corrections:
-        table = read_table(
-            url, [["subject"], ["session"], ["verdict"]], settings.input.model_copy(update={"columns": {}})
-        )
-        table = table[~is_blank(table.verdict)].drop(columns="path", errors="ignore")
-        check_rows(url, table.session == "", "the session is empty. Fill it in, or remove the line.")
-        table["verdict"] = read_labels(url, table.verdict, settings.input).fillna("unknown")
-        lines, fates = join(table, recordings, ["verdict"])
-        check_rows(url, fates == MISSING, "the subject and session are not in the archive. Mend or remove the line.")
-        check_rows(
-            url,
-            fates == AMBIGUOUS,
-            "the session has another verdict on another line, or is in two corpora. Keep one, or add a corpus column.",
-        )
-        say("label", f"{len(table):,} verdicts in {files.name(url)}")
-        recordings.loc[lines.index, "review_label"] = table.verdict[lines].to_numpy()
-        if "why" in table:
-            recordings.loc[lines.index, "audited"] |= table.why[lines].str.contains("audit").to_numpy()
-    return recordings

@@ -1,47 +1,69 @@
 """Which recordings each row of a user's table means. A row that could mean two things means none."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from common.reports.matching import Key, Recording, by_both, by_path, by_subject
+from common.reports.matching import Key, Match, Recording, by_both, by_path, by_subject
 
-MATCHED, AMBIGUOUS, MISSING = FATES = ("matched", "ambiguous", "not in the archive")
+MATCHED, AMBIGUOUS, MISSING = OUTCOMES = ("matched", "ambiguous", "not in the archive")
+
+Statements = Mapping[Key, Mapping[tuple[str, ...], int]]  # What is said of each key, and on which line first.
 
 
-def join(table: pd.DataFrame, recordings: pd.DataFrame, said: Sequence[str]) -> tuple[pd.Series, pd.Series]:
-    """The table's line for each recording that has one, and each line's fate. `said` are the value columns."""
-    keys = list(map(Key._make, _tuples(table.reindex(columns=Key._fields, fill_value=""))))
+class Join(NamedTuple):
+    lines: pd.Series  # The table's line, for each recording that has one.
+    outcomes: pd.Series  # By line.
+
+
+def join(table: pd.DataFrame, recordings: pd.DataFrame, value_columns: Sequence[str]) -> Join:
+    keys = list(map(Key._make, _rows(table.reindex(columns=Key._fields, fill_value=""))))
+    values = _rows(table[value_columns].astype("str").fillna(""))
     statements: dict[Key, dict[tuple[str, ...], int]] = defaultdict(dict)
-    for key, line, values in zip(keys, table.index, _tuples(table[said].astype("str").fillna("")), strict=True):
-        statements[key].setdefault(values, line)
+    for key, line, said in zip(keys, table.index, values, strict=True):
+        statements[key].setdefault(said, line)
 
-    known = list(map(Recording._make, _tuples(recordings[list(Recording._fields[1:])].fillna("").reset_index())))
-    of_path = by_path(known, {key.path for key in statements if key.path})
-    of_subject = by_subject(known if "subject" in table else [], one_session="report_text" in said)
-    matches = dict(zip(statements, map(by_both(of_path, of_subject), statements), strict=True))
+    matches = _matches(list(statements), recordings, one_session="report_text" in value_columns)
+    certain = {key: match for key, match in matches.items() if len(match.candidates) == 1}
+    contested = _in_ambiguous_matches(matches) | _in_contradictions(certain, statements)
 
-    # Thousands of rows may share one ambiguous match, so each such match is gone through once.
-    ambiguous = {id(match): match for match in matches.values() if len(match.things) > 1}
-    contested = {row for match in ambiguous.values() for thing in match.things for row in thing}
     lines: dict[int, int] = {}
-    claims: dict[int, Hashable] = {}
-    for key, (things, about) in matches.items():
-        (values, line), *others = statements[key].items()
-        for row in things[0] if len(things) == 1 else ():
-            lines.setdefault(row, line)
-            if others or claims.setdefault(row, (about, values)) != (about, values):
-                contested.add(row)
-    fates = {
-        key: MISSING if not things else AMBIGUOUS if contested.issuperset(things[0]) else MATCHED
-        for key, (things, _) in matches.items()
-    }
-    return (
-        pd.Series({row: line for row, line in lines.items() if row not in contested}, dtype="int64"),
-        pd.Series([fates[key] for key in keys], table.index, "str"),
-    )
+    for key, match in certain.items():
+        for recording in set(match.candidates[0]) - contested:
+            lines.setdefault(recording, min(statements[key].values()))
+    outcomes = {key: _outcome(match, contested) for key, match in matches.items()}
+    return Join(pd.Series(lines, dtype="int64"), pd.Series([outcomes[key] for key in keys], table.index, "str"))
 
 
-def _tuples(table: pd.DataFrame) -> Iterator[tuple[str, ...]]:
+def _matches(keys: Sequence[Key], recordings: pd.DataFrame, *, one_session: bool) -> dict[Key, Match]:
+    known = list(map(Recording._make, _rows(recordings[list(Recording._fields[1:])].fillna("").reset_index())))
+    of_path = by_path(known, {key.path for key in keys if key.path})
+    of_subject = by_subject(known if any(key.subject for key in keys) else [], one_session=one_session)
+    return dict(zip(keys, map(by_both(of_path, of_subject), keys), strict=True))
+
+
+def _in_ambiguous_matches(matches: Mapping[Key, Match]) -> set[int]:
+    # Thousands of rows may share one match, so each is gone through once.
+    ambiguous = {id(match): match for match in matches.values() if len(match.candidates) > 1}
+    return {recording for match in ambiguous.values() for candidate in match.candidates for recording in candidate}
+
+
+def _in_contradictions(certain: Mapping[Key, Match], statements: Statements) -> set[int]:
+    """The recordings that two rows mean, while they say other things or are about other things."""
+    claims: dict[int, set[object]] = defaultdict(set)
+    for key, match in certain.items():
+        for recording in match.candidates[0]:
+            claims[recording] |= {(match.about, said) for said in statements[key]}
+    return {recording for recording, own in claims.items() if len(own) > 1}
+
+
+def _outcome(match: Match, contested: set[int]) -> str:
+    if not match.candidates:
+        return MISSING
+    return AMBIGUOUS if contested.issuperset(match.candidates[0]) else MATCHED
+
+
+def _rows(table: pd.DataFrame) -> Iterator[tuple[str, ...]]:
     return zip(*(table[name].tolist() for name in table), strict=True)

@@ -8,10 +8,11 @@ from posixpath import normpath, splitext
 from typing import NamedTuple
 
 from common.archive import temple
-from common.archive.guessing import DATE, WORD
+from common.archive.dates import DATE
 from common.archive.place import REPORT_SUFFIXES
-from common.archive.subjects import own_id, plain_corpus, plain_id
+from common.archive.sessions import bare_title
 from common.signals.readers import SUFFIXES
+from common.splits.ids import TEMPLE, corpus_id, plain_corpus, plain_id
 from common.storage import files
 
 
@@ -30,12 +31,12 @@ class Recording(NamedTuple):
     recording: str
     subject: str
     corpus: str
-    person: str
+    subject_key: str
     session: str
 
 
 class Match(NamedTuple):
-    things: Sequence[Sequence[int]]  # The recordings of each file, session or subject that the row may mean.
+    candidates: Sequence[Sequence[int]]  # The recordings of each file, session or subject that the row may mean.
     about: str = ""  # Rows that differ in this are about different things, even when they say the same.
 
 
@@ -52,12 +53,7 @@ def _indices(groups: Iterable[Sequence[Recording]]) -> list[list[int]]:
 
 def by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callable[[Key], Match]:
     """A label may hold for a subject; a report is about one session."""
-    of_subject = _grouped(recordings, lambda each: own_id(each.subject, each.corpus))
-    spelt_out: dict[Hashable, list[Recording]] = defaultdict(list)
-    for each in recordings:
-        for name in _longer_ids(each) if each.layout == "folder" else ():
-            spelt_out[name].append(each)
-    of_subject = {**spelt_out, **of_subject}
+    of_subject = _grouped(recordings, lambda each: corpus_id(each.subject, each.corpus))
 
     @cache
     def sessions_by_name(subject: str) -> dict[tuple[bool, str], list[Recording]]:
@@ -71,41 +67,32 @@ def by_subject(recordings: Sequence[Recording], *, one_session: bool) -> Callabl
     def match(key: Key) -> Match:
         subject = plain_id(key.subject)
         if subject not in of_subject:
-            subject = own_id(key.subject, temple.CORPUS)
+            subject = corpus_id(key.subject, TEMPLE)
         found = of_subject.get(subject, [])
         if key.session:
             named = sessions_by_name(subject)
             found = named.get((True, key.session)) or named.get((False, _plain_session(key.session)), [])
         found = [each for each in found if not key.corpus or each.corpus in ("", plain_corpus(key.corpus))]
         by_session = one_session or key.session
-        return Match(_indices(_grouped(found, lambda each: (each.person, by_session and each.session)).values()))
+        return Match(_indices(_grouped(found, lambda each: (each.subject_key, by_session and each.session)).values()))
 
     return match
-
-
-def _longer_ids(recording: Recording) -> set[str]:
-    """A guessed subject may be only a part of the id that a table has: `S01` of `H_S01_rest.edf`."""
-    names = [
-        name for name in _stem(recording.path.removeprefix(recording.archive)).split("/") if recording.subject in name
-    ]
-    starts = (name[: word.end()] for name in names for word in WORD.finditer(name))
-    return {plain_id(start) for start in starts if recording.subject in start}
 
 
 def by_both(of_path: Mapping[str, Match], of_subject: Callable[[Key], Match]) -> Callable[[Key], Match]:
     """The path decides. Where every patient has an `eeg.edf`, the subject tells which."""
 
     @cache
-    def thing_of(path: str) -> dict[int, Sequence[int]]:
-        return {row: thing for thing in of_path[path].things for row in thing}
+    def candidate_of(path: str) -> dict[int, Sequence[int]]:
+        return {row: candidate for candidate in of_path[path].candidates for row in candidate}
 
     def match(key: Key) -> Match:
         if not key.path:
             return of_subject(key)
-        if len(of_path[key.path].things) > 1 and key.subject:
-            rows = (row for thing in of_subject(key).things for row in thing)
-            if own := {thing[0]: thing for row in rows if (thing := thing_of(key.path).get(row))}:
-                return of_path[key.path]._replace(things=list(own.values()))
+        if len(of_path[key.path].candidates) > 1 and key.subject:
+            rows = (row for candidate in of_subject(key).candidates for row in candidate)
+            if own := {candidate[0]: candidate for row in rows if (candidate := candidate_of(key.path).get(row))}:
+                return of_path[key.path]._replace(candidates=list(own.values()))
         return of_path[key.path]
 
     return match
@@ -117,9 +104,10 @@ def _plain_session(name: str) -> str:
 
 def _session_names(recording: Recording) -> set[str]:
     """What a table may call a session: by its folder, its file, its day or its number."""
-    parts = [part for part in _stem(recording.session).split("/") if plain_id(part) != plain_id(recording.subject)]
-    names = [recording.session, *parts, *DATE.findall(recording.session)]
-    if recording.corpus == temple.CORPUS and (name := temple.parse(recording.path)):
+    title = bare_title(recording.session)
+    parts = [part for part in _stem(title).split("/") if plain_id(part) != plain_id(recording.subject)]
+    names = [title, *parts, *DATE.findall(title)]
+    if recording.corpus == TEMPLE and (name := temple.parse(recording.path)):
         names += [f"s{name.session}", str(name.session), files.name(name.folder)]
     return set(map(_plain_session, names))
 
@@ -147,7 +135,9 @@ def _in_temple(recordings: Sequence[Recording]) -> Callable[[str], Match | None]
     # One release may date a session that another does not.
     days: dict[tuple[str, str], str] = {}
     for each in own:
-        days[each.person, each.session] = max(days.get((each.person, each.session), ""), names[each.row].date, key=len)
+        days[each.subject_key, each.session] = max(
+            days.get((each.subject_key, each.session), ""), names[each.row].date, key=len
+        )
 
     def match(path: str) -> Match | None:
         if not (wanted := temple.parse(path)) or wanted.key not in of_key:
@@ -156,17 +146,17 @@ def _in_temple(recordings: Sequence[Recording]) -> Callable[[str], Match | None]
             each
             for each in of_key[wanted.key]
             if wanted.token in (None, names[each.row].token)
-            and wanted.may_be_on_the_day_of(names[each.row]._replace(date=days[each.person, each.session]))
+            and wanted.may_be_on_the_day_of(names[each.row]._replace(date=days[each.subject_key, each.session]))
         ]
 
-        def thing(each: Recording) -> Hashable:
+        def candidate(each: Recording) -> Hashable:
             if wanted.token is not None:
                 return each.recording
             return names[each.row].folder if each.layout == "manifest" else each.session  # There it may be a file.
 
-        same_montage = {thing(each) for each in found if names[each.row].montage == wanted.montage != ""}
-        things = _grouped(found, thing)
-        return Match(_indices(things[name] for name in same_montage or things), wanted.date)
+        same_montage = {candidate(each) for each in found if names[each.row].montage == wanted.montage != ""}
+        candidates = _grouped(found, candidate)
+        return Match(_indices(candidates[name] for name in same_montage or candidates), wanted.date)
 
     return match
 

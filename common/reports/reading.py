@@ -1,23 +1,19 @@
 """Reads each session's report once, and keeps only what the classifiers need of it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from common.console import track
+from common import log
 from common.parallel import in_threads
 from common.reports import sections
 from common.reports.documents import MAX_TEXT_CHARACTERS, TOO_LARGE, ReportError, report_text
 from common.reports.rules import Verdict, careful_rules, paper_rule
-from common.settings.schema import Settings
+from common.settings.schema import Input, Label
+from common.splits.identity import SESSION
 from common.storage import files
-from common.storage.tables import read_table
-
-SESSION = ["person", "session"]
-WORD = re.compile(r"[^\W\d_]+")
-MAX_WORDS = 4000  # The CNN reads the last ones: conclusions come at the end.
+from common.tables.reading import read_table
 
 
 class Reading(NamedTuple):
@@ -28,39 +24,35 @@ class Reading(NamedTuple):
     problem: str | None = None
 
 
-def words_of(text: str) -> list[str]:
-    return WORD.findall(text.lower())[-MAX_WORDS:]
-
-
-def read_reports(recordings: pd.DataFrame, settings: Settings) -> Iterator[tuple[tuple[str, str], Reading]]:
+def read_reports(
+    recordings: pd.DataFrame, settings: Label, dialect: Input
+) -> Iterator[tuple[tuple[str, str], Reading]]:
     """For each session that has a report, as a file or as a cell of a table."""
     tables = {
-        url: read_table(url, [["report_text"]], settings.input).report_text
+        url: read_table(url, [["report_text"]], dialect).report_text
         for url in recordings.report_table.dropna().unique()
     }
     sources: dict[tuple[str, str], dict[Any, None]] = {}
     for row in recordings[[*SESSION, "reports", "report_table", "report_line"]].itertuples():
         cell = [(row.report_table, row.report_line)] if row.report_line else []
         if own := [*row.reports, *cell]:
-            sources.setdefault((row.person, row.session), {}).update(dict.fromkeys(own))
+            sources.setdefault((row.subject_key, row.session), {}).update(dict.fromkeys(own))
 
     def read(session: tuple[str, str]) -> Reading:
-        return _one_of([_read(source, tables, settings) for source in sources[session]])
+        return _one_of([_read(source, tables, settings, dialect) for source in sources[session]])
 
     threads = max(
         (files.threads_for(url) for each in sources.values() for url in each if isinstance(url, str)), default=1
     )
-    readings = track("label", in_threads(read, sources, threads), len(sources), "reports")
+    readings = log.progress("label", in_threads(read, sources, threads), len(sources), "reports")
     for reading, session in zip(readings, sources, strict=True):
         yield session, reading
 
 
-def _read(source: str | tuple[str, int], tables: Mapping[str, pd.Series], settings: Settings) -> Reading:
+def _read(source: str | tuple[str, int], tables: Mapping[str, pd.Series], settings: Label, dialect: Input) -> Reading:
     try:
         text = (
-            report_text(source, settings.input.encoding)
-            if isinstance(source, str)
-            else tables[source[0]].get(source[1], "")
+            report_text(source, dialect.encoding) if isinstance(source, str) else tables[source[0]].get(source[1], "")
         )
     except ReportError as problem:
         return Reading(problem=str(problem))
@@ -69,9 +61,9 @@ def _read(source: str | tuple[str, int], tables: Mapping[str, pd.Series], settin
     text = sections.tidied(text)
     if not text.strip():
         return Reading(problem="report holds no text")
-    report = sections.sections_of(text, settings.label.headings)
+    report = sections.sections_of(text, settings.headings)
     conclusion = "\n".join(report.conclusions + report.addenda)
-    return Reading(text, conclusion, paper_rule(report.conclusions), careful_rules(report, settings.label))
+    return Reading(text, conclusion, paper_rule(report.conclusions), careful_rules(report, settings))
 
 
 def _one_of(readings: Sequence[Reading]) -> Reading:

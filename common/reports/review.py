@@ -8,51 +8,40 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from common.archive.draws import lots
-from common.console import say, tally
 from common.errors import InputError
-from common.reports.reading import SESSION, read_reports
-from common.reports.stage import joined_recordings
-from common.settings.schema import Settings
-from common.storage import files
-from common.storage.tables import write_csv
-from common.storage.workspace import Result, counted
+from common.reports.corrections import ANCHOR, anchors
+from common.reports.reading import read_reports
+from common.settings.schema import Input, Label
+from common.splits.draws import random_keys
+from common.splits.identity import SESSION
 
 AUDIT = "audit"
 QUOTED_CHARACTERS = 1500
 WIDTHS = {"subject": 14, "session": 28, "why": 28, "conclusion": 70, "phrase": 36, "label": 11, "verdict": 11}
-WIDTHS |= {"rule_label": 11, "p_abnormal": 12, "curated_label": 14, "p_signal": 10}
+WIDTHS |= {"rule_label": 11, "p_abnormal": 12, "curated_label": 14, "p_signal": 10, ANCHOR: 20}
 
 
-def write_review(settings: Settings, labelled: Result, p_signal: pd.Series, url: str, size: int, audit: int) -> None:
-    """`p_signal` is the signal model's out-of-fold probability, by person and session, where there is one."""
-    catalog = labelled.table("catalog")
-    catalog = catalog.assign(p_signal=p_signal.reindex(pd.MultiIndex.from_frame(catalog[SESSION])).to_numpy())
-    recordings, _ = joined_recordings(settings, labelled.input("index"))
-    with_report = pd.MultiIndex.from_frame(labelled.table("readings")[SESSION])
-    catalog["has_report"] = pd.MultiIndex.from_frame(catalog[SESSION]).isin(with_report)
-    sheet = _chosen(catalog, size, audit)
+def review_sheet(
+    sessions: pd.DataFrame, recordings: pd.DataFrame, settings: Label, dialect: Input, size: int, audit: int
+) -> pd.DataFrame:
+    """`sessions` is the catalog with `has_report`, and the signal model's out-of-fold `p_signal` where there is one."""
+    sheet = _chosen(sessions, size, audit)
     if sheet.review_label.notna().all():
         raise InputError("There is nothing to review: no session that is still unreviewed has a report or its label.")
-
-    readings = dict(read_reports(recordings.merge(sheet[SESSION]), settings))
-    found = [readings.get(session) for session in zip(sheet.person, sheet.session, strict=True)]
+    recordings = recordings.merge(sheet[SESSION])
+    readings = dict(read_reports(recordings, settings, dialect))
+    found = [readings.get(session) for session in zip(sheet.subject_key, sheet.session, strict=True)]
     sheet = sheet.assign(
         conclusion=[each and (each.conclusion[:QUOTED_CHARACTERS] or each.text[-QUOTED_CHARACTERS:]) for each in found],
         phrase=[each and each.careful.phrase[:QUOTED_CHARACTERS] for each in found],
         verdict=sheet.review_label,
-    )[list(WIDTHS)].round(4)
-    if files.suffix(url) == ".csv":
-        write_csv(url, sheet)
-    else:
-        files.write(url, _workbook(sheet))
-    say("review", tally(counted(sheet.why)))
-    say("review", f"{url} holds report text: treat it as patient data")
-    say("review", "fill in its verdict column, then pass it to later commands with --corrections")
+    )
+    return sheet.join(anchors(recordings), on=SESSION)[list(WIDTHS)].round(4)
 
 
 def _chosen(catalog: pd.DataFrame, size: int, audit: int) -> pd.DataFrame:
-    catalog = catalog.assign(lot=lots(zip(catalog.person, catalog.session, strict=True), AUDIT)).sort_values("lot")
+    catalog = catalog.assign(key=random_keys(zip(catalog.subject_key, catalog.session, strict=True), AUDIT))
+    catalog = catalog.sort_values("key")
     labelled = catalog.report_label != "unknown"
     rule_against_cnn = ((catalog.rule_label == "normal") & (catalog.p_abnormal > 0.5)) | (
         (catalog.rule_label == "abnormal") & (catalog.p_abnormal < 0.5)
@@ -84,7 +73,7 @@ def _chosen(catalog: pd.DataFrame, size: int, audit: int) -> pd.DataFrame:
     return catalog.loc[why.index].assign(why=why)
 
 
-def _workbook(sheet: pd.DataFrame) -> bytes:
+def to_workbook(sheet: pd.DataFrame) -> bytes:
     book = Workbook()
     page = book.worksheets[0]
     page.title, page.freeze_panes = "Review", "C2"

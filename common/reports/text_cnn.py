@@ -1,4 +1,4 @@
-"""The paper's text CNN, trained five times on 80% of the subjects so that no report is scored by a net it taught."""
+"""The paper's text CNN, trained five times on 80% of the subjects so that no report is scored by a net that saw it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from common.console import track
+from common import log
 from common.errors import InputError
-from common.storage.tensors import read_tensors, write_tensors
+from common.storage.tensors import read_tensors, to_safetensors
 
 PAD, RARE = 0, 1
 WIDTH, KERNEL, STRIDE = 64, 5, 2
@@ -49,13 +49,13 @@ class TextModel:
         own = {word: number for number, word in enumerate(self.vocabulary, RARE + 1)}
         return np.array([own.get(word, RARE) for word in numbers], np.int32)
 
-    def teach(
+    def fit(
         self, reports: Sequence[Words], abnormal: NDArray[np.bool_], folds: NDArray[np.int64], hidden: Words
     ) -> None:
         """Half of the time the `hidden` words are blanked, so that the findings have to tell."""
         targets, blanked = torch.from_numpy(abnormal.astype(np.int64)), torch.from_numpy(hidden)
         steps = int(np.clip(EPOCHS * len(reports) // BATCH, MIN_STEPS, MAX_STEPS))
-        for fold, net in track("label", enumerate(self.nets), FOLDS, "text networks"):
+        for fold, net in log.progress("label", enumerate(self.nets), FOLDS, "text networks"):
             optimiser = torch.optim.Adam(net.parameters(), lr=5e-3, fused=True)
             for batch in _batches(np.flatnonzero(folds != fold), reports, steps):
                 words = _padded([reports[each] for each in batch])
@@ -76,8 +76,8 @@ class TextModel:
             scores[batch] = torch.cat([net(words).diff() for net in self.nets], dim=1).numpy()
         return scores
 
-    def save(self, url: str) -> None:
-        write_tensors(url, self.nets.state_dict(), {"kind": "text model", "vocabulary": json.dumps(self.vocabulary)})
+    def to_bytes(self) -> bytes:
+        return to_safetensors(self.nets.state_dict(), "text model", {"vocabulary": json.dumps(self.vocabulary)})
 
 
 def new_text_model(vocabulary: Sequence[str], seed: int = 0) -> TextModel:

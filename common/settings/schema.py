@@ -1,6 +1,7 @@
 """The settings. `make docs` turns the docstrings into docs/settings.md."""
 
 import codecs
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -59,6 +60,8 @@ class Input(Section):
 class Index(Section):
     pattern: str | None = None
     """How paths end in a plain folder, as in `{subject}/{session}/*.edf`. Also takes `{label}` and `{split}`."""
+    attributes: Texts = []
+    """Columns of a manifest or of BIDS tables to keep, beside those of a few values that many patients share."""
 
 
 class Label(Section):
@@ -162,7 +165,7 @@ class Train(Section):
     batch_size: Annotated[int, Field(ge=2)] = 64
     """Crops in a step, over all ranks together."""
     batch_per_rank: bool = False
-    """Give each rank a whole batch. The global batch then follows their number, which no fingerprint covers."""
+    """Give each rank a whole batch. The global batch, which is what a fingerprint covers, then follows their number."""
     crop_seconds: Annotated[float, Field(ge=10, le=1200)] = 60
     """The length of a crop."""
     class_weights: bool = True
@@ -200,6 +203,13 @@ class Evaluate(Section):
     """How often subjects are resampled for the intervals."""
 
 
+class Origin(Section):
+    workspace: str | None = None
+    """Where a model or text model was trained, if its file has been moved: only there is it known who taught it."""
+    unrelated: bool = False
+    """Declares that a model whose workspace is not at hand has learnt from none of this archive's patients."""
+
+
 class Compute(Section):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` is CUDA where there is one."""
@@ -230,26 +240,28 @@ class Settings(Section):
     preprocess: Preprocess = Preprocess()
     train: Train = Train()
     evaluate: Evaluate = Evaluate()
+    origin: Origin = Origin()
     compute: Compute = Compute()
     cluster: Cluster = Cluster()
 
-    def affecting(self, stage: str) -> dict[str, Any]:
-        """The settings that change a stage's own work, by dotted name."""
-        values = self.model_dump(mode="json")
+    def named(self, names: Iterable[str], *, exclude_defaults: bool = False) -> dict[str, Any]:
+        """The values of sections and dotted names, as JSON."""
+        values = self.model_dump(mode="json", exclude_defaults=exclude_defaults)
         found = {}
-        for name in STAGE_SETTINGS[stage]:
-            section, _, key = name.partition(".")
-            found[name] = values[section][key] if key else values[section]
+        for name in names:
+            section, _, key = name.rpartition(".")
+            holder = values.get(section, {}) if section else values
+            if key in holder:
+                found[name] = holder[key]
         return found
 
 
-# Label holds out the test subjects, since the text CNN must not learn from their reports.
-# Select leaves out what preprocessing could not use, so that balancing counts only usable recordings.
-STAGE_SETTINGS = {
-    "index": ("archive", "input", "index"),
-    "label": ("input", "label", "select.test_share", "select.test_fold", "select.extra_test_set", "select.seed"),
-    "select": ("select", "preprocess.electrodes", "preprocess.skip_seconds"),
-    "preprocess": ("preprocess",),
-    "train": ("preprocess", "train", "compute.precision"),
-    "evaluate": ("evaluate", "compute.precision"),
-}
+# The settings that name files or folders to read, beside the archive.
+INPUT_PLACES = (
+    "label.tables",
+    "label.corrections",
+    "label.text_model",
+    "train.start_from",
+    "evaluate.model",
+    "origin.workspace",
+)

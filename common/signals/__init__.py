@@ -1,1 +1,1 @@
-"""The preprocess stage: from recordings to shards."""
+"""From recordings to the tensors that networks see."""

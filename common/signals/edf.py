@@ -13,8 +13,10 @@ from common.errors import RecordingError
 from common.signals.edf_header import Channel, EdfHeader, header_bytes
 from common.signals.recording import Header, Samples
 from common.storage import files
+from common.storage.checksums import checksum
 
 OPENING_BYTES = 256 * 44  # All of a usual header in one request.
+OPENING_SAMPLE_BYTES = 1024  # These tell apart two recordings whose headers were blanked.
 # Blocks from a disk should stay in the processor's cache; those from a network should be worth a request.
 LOCAL_BLOCK_BYTES, REMOTE_BLOCK_BYTES = 2**21, 2**23
 GAP_SECONDS = 0.002  # Onsets are rounded when they are written.
@@ -26,9 +28,11 @@ class Edf:
     def __init__(self, url: str, size: int) -> None:
         self._url = url
         opening = files.read(url, 0, OPENING_BYTES) if size else b""
-        if len(opening) < header_bytes(opening) <= size:
-            opening += files.read(url, len(opening), header_bytes(opening))
+        wanted = min(size, header_bytes(opening) + OPENING_SAMPLE_BYTES)
+        if len(opening) < wanted:
+            opening += files.read(url, len(opening), wanted)
         self._layout = EdfHeader(opening, size)
+        self.digest = checksum(opening, str(size).encode())
 
     @cached_property
     def header(self) -> Header:
@@ -70,12 +74,14 @@ class Edf:
 
     def _digital(self, block: bytes, channel: Channel) -> NDArray[np.signedinteger]:
         """Records × samples."""
-        record_bytes, width = self._layout.record_bytes, self._layout.sample_bytes
-        shape, strides = (len(block) // record_bytes, channel.length), (record_bytes, width)
-        upper = np.ndarray(shape, "<i2", block, channel.at + width - 2, strides)
-        return (
-            upper if width == 2 else upper.astype(np.int32) << 8 | np.ndarray(shape, "u1", block, channel.at, strides)
-        )
+        width = self._layout.sample_bytes
+        records = np.frombuffer(block, np.uint8).reshape(-1, self._layout.record_bytes)
+        own = records[:, channel.at : channel.at + width * channel.length]
+        if width == 2:
+            return own.view("<i2")
+        triples = own.reshape(len(own), -1, 3)
+        low, high = triples[..., 0], triples[..., 1:].view("<i2")[..., 0]
+        return high.astype(np.int32) << 8 | low
 
     def _onsets(self, block: bytes) -> list[float]:
         if (first := self._layout.onset_at) is None:

@@ -1,6 +1,7 @@
 """EDF and BDF headers. A field is parsed only when it is needed, so nonsense in another stops nothing."""
 
 import re
+from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -110,10 +111,23 @@ class EdfHeader:
             faults=self._faults,
             age=float(age[1]) if age and float(age[1]) < 130 else None,
             sex=sex if sex in ("F", "M") else None,
+            date=self._date(),
             patient_code=recording.patient_code(code),
             synthetic=DEMO_MARK in self._text[88:168],
             note="; ".join(note for note, applies in notes.items() if applies) or None,
         )
+
+    def _date(self) -> str | None:
+        """None for what anonymisers leave: an X, or the first of January."""
+        stated = re.match(r"Startdate (\S+)", self._text[88:168])
+        try:
+            if stated:
+                day = datetime.strptime(stated[1], "%d-%b-%Y")
+            else:
+                day = datetime.strptime(re.sub(r"\D", ".", self._text[168:176]), "%d.%m.%y")
+        except ValueError:
+            return None
+        return None if (day.month, day.day) == (1, 1) or day.year < 1950 else day.date().isoformat()
 
 
 def _whole(field: str) -> int:

@@ -1,6 +1,5 @@
 """From a recording to the tensor that a network sees."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -25,7 +24,6 @@ CACHED_ROWS = 3000
 class Signal:
     values: NDArray[np.float16]  # Time × electrodes, which is the order that the networks read fastest.
     start_s: float
-    content: str | None  # Equal for copies of a recording, however many minutes of each were read.
     note: str | None
 
 
@@ -34,8 +32,8 @@ def why_too_short(duration_s: float, recipe: Preprocess) -> str | None:
     return f"shorter than {needed:g} s" if duration_s < needed else None
 
 
-def preprocess(recording: Recording, recipe: Preprocess, minutes: float) -> Signal:
-    """`recipe.electrodes` must be a list by now."""
+def read_samples(recording: Recording, recipe: Preprocess, minutes: float) -> Samples:
+    """All that `preprocess` may choose its stretch from. `recipe.electrodes` must be a list by now."""
     header, electrodes = recording.header, list(recipe.electrodes)
     problem = why_lacking(electrodes, header.electrodes, header.faults) or why_too_short(header.duration_s, recipe)
     if problem:
@@ -44,25 +42,22 @@ def preprocess(recording: Recording, recipe: Preprocess, minutes: float) -> Sign
     def read(seconds: float) -> Samples:
         return recording.read(electrodes, recipe.skip_seconds, min(header.duration_s, recipe.skip_seconds + seconds))
 
-    seconds, note = 60 * minutes, None
+    seconds = 60 * minutes
     searched = max(seconds, SEARCHED_SECONDS)
     samples = read(searched if recipe.section == "cleanest" else seconds)
-    content = _content(samples)
-    if samples.gaps_s:
-        note = "has a gap, so an unbroken stretch is used"
-        if recipe.section == "fixed" and searched > seconds:
-            samples = read(searched)
+    if samples.gaps_s and recipe.section == "fixed" and searched > seconds:
+        return read(searched)
+    return samples
+
+
+def preprocess(samples: Samples, recipe: Preprocess, minutes: float) -> Signal:
+    """It overwrites the samples."""
+    note = "has a gap, so an unbroken stretch is used" if samples.gaps_s else None
     if samples.gaps_s or recipe.section == "cleanest":
-        samples = _best_stretch(samples, seconds, recipe)
+        samples = _best_stretch(samples, 60 * minutes, recipe)
     if recipe.check_quality:
-        quality.check(samples, electrodes)
-    return Signal(_transformed(samples, electrodes, recipe), samples.start_s, content, note)
-
-
-def _content(samples: Samples) -> str | None:
-    opening = samples.between(samples.start_s, samples.start_s + MIN_SECONDS).microvolts
-    # Flat recordings are equal without being copies.
-    return hashlib.sha256(opening.tobytes()).hexdigest()[:16] if (opening != opening[:, :1]).any() else None
+        quality.check(samples, recipe.electrodes)
+    return Signal(_transformed(samples, recipe.electrodes, recipe), samples.start_s, note)
 
 
 def _best_stretch(samples: Samples, seconds: float, recipe: Preprocess) -> Samples:

@@ -3,16 +3,17 @@
 import re
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 
 from common.errors import RecordingError
 from common.signals import binary_formats, text_formats
-from common.signals.edf import Edf
+from common.signals.edf import OPENING_BYTES, Edf
 from common.signals.mne_recording import MneRecording, Source
 from common.signals.recording import Recording
 from common.signals.scratch import NO_COMPANION, Scratch, beside
 from common.storage import files
+from common.storage.checksums import checksum
 
 # Each format's reader, and the endings of its companion files.
 THROUGH_MNE: dict[str, tuple[Callable[[Scratch], Source], tuple[str, ...]]] = {
@@ -26,8 +27,9 @@ THROUGH_MNE: dict[str, tuple[Callable[[Scratch], Source], tuple[str, ...]]] = {
 SUFFIXES = (".edf", ".bdf", *THROUGH_MNE)
 FIF_PRODUCT = re.compile(r"[-_](?:annot|ave|bem|cov|epo|eve|fwd|ica|inv|proj|sol|src|trans)\.fif$", re.IGNORECASE)
 MISSING, DENIED, UNREADABLE = "file is missing", "access is denied", "file cannot be read whole"
+CHANGED = "file has changed since it was indexed"
 # These may be mended without the file's stamp changing, so a rerun tries such files again.
-ACCESS_PROBLEMS = (MISSING, DENIED, UNREADABLE, NO_COMPANION)
+ACCESS_PROBLEMS = (MISSING, DENIED, UNREADABLE, NO_COMPANION, CHANGED)
 LARGE_BYTES = 2**27
 _LARGE_AND_WHOLE = threading.Semaphore(2)  # Dozens of threads, each holding such a file, would fill disk or memory.
 
@@ -52,6 +54,28 @@ def opened(url: str, size: int) -> Iterator[Recording]:
         raise RecordingError(DENIED) from None
     except OSError:
         raise RecordingError(UNREADABLE) from None
+
+
+def digest_of(recording: Recording, url: str) -> str:
+    """A name for the recording that follows it wherever it is copied: the checksum of its files' sizes and openings."""
+    if isinstance(recording, Edf):
+        return recording.digest
+    parts = [part for part in map(files.stat, [url, *companions(url)]) if part and part.size]
+    return checksum(*(files.read(part.url, 0, OPENING_BYTES) + str(part.size).encode() for part in parts))
+
+
+def with_companions(url: str, entries: Mapping[str, files.Entry]) -> files.Entry:
+    """A recording's entry, with its companions' stamps: a header file stays the same when its samples are replaced."""
+    if url not in entries:
+        return files.Entry(url, 0, "")
+    stamps = [entries[each].stamp for each in (url, *companions(url)) if each in entries]
+    return entries[url]._replace(stamp=stamps[0] and " ".join(stamps))
+
+
+def present_entries(urls: Sequence[str]) -> list[files.Entry]:
+    """Each recording's entry as it is now."""
+    entries = files.stat_many([each for url in urls for each in (url, *companions(url))])
+    return [with_companions(url, entries) for url in urls]
 
 
 def companions(url: str) -> list[str]:

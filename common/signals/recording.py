@@ -17,6 +17,7 @@ MAX_DAYS = 60
 MAX_MICROVOLTS = 1e15  # Far beyond any mistaken unit, and its square still fits a float32.
 # A prefix that is no ASCII letter is a micro sign, in some encoding or mangled by one.
 UNIT = re.compile(r"(?:(?P<milli>m|milli)|(?P<nano>n|nano)|(?P<micro>u|micro|[^a-z0-9 /]+))? ?v(?:ol(?:ts?)?)?")
+NO_CODE = re.compile(r"[\W_0x]*|(?:unknown|anon|de_?ident|redact|remov|no_?name|patient|subject|test)\D*|\D{1,4}", re.I)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Header:
     faults: Mapping[str, str] = field(default_factory=dict)  # Why an electrode that seems present is not usable.
     age: float | None = None
     sex: str | None = None
+    date: str | None = None
     patient_code: str = ""  # Patient data: only its hash is kept.
     synthetic: bool = False
     note: str | None = None
@@ -93,5 +95,5 @@ def number(text: str, name: str) -> float:
 
 
 def patient_code(field: str) -> str:
-    """Anonymisers leave words such as X or Unknown, which would make one person of everybody."""
-    return field if any(map(str.isdigit, field)) else ""
+    """Empty for what anonymisers leave, which would make one person of all the patients of a small archive."""
+    return "" if NO_CODE.fullmatch(field) else field

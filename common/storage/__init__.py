@@ -1,1 +1,1 @@
-"""Folders and S3 through one code path, and the workspace."""
+"""Folders and S3 through one code path, and the stored formats."""

@@ -1,12 +1,13 @@
 """Reading, writing and listing by URL: an absolute path or `s3://bucket/key`."""
 
-import hashlib
+import errno
 import os
 import posixpath
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISDIR
 from typing import NamedTuple
 
 from common.errors import InputError
@@ -14,12 +15,13 @@ from common.parallel import in_threads
 from common.storage import s3
 
 REMOTE_THREADS = 64
+DENIED, CLOSED_FOLDER = "denied", "closed folder"  # The stamps of what cannot be looked at.
 
 
 class Entry(NamedTuple):
     url: str
     size: int
-    stamp: str  # Changes when the content does.
+    stamp: str  # Changes whenever the content may have. Empty for a link that leads nowhere.
 
 
 def is_remote(url: str) -> bool:
@@ -42,6 +44,11 @@ def normalise(location: str, base: str = "") -> str:
     if is_remote(base) and not path.startswith("/"):
         return normalise(f"{base}/{path}")
     return os.path.abspath(os.path.join(base, path))
+
+
+def is_within(url: str, folder: str) -> bool:
+    inner, outer = (each if is_remote(each) else os.path.realpath(each) for each in (url, folder))
+    return f"{inner}/".startswith(f"{outer}/")
 
 
 def parent(url: str) -> str:
@@ -67,11 +74,6 @@ def read(url: str, start: int = 0, end: int | None = None) -> bytes:
         return file.read(-1 if end is None else max(0, min(end, size) - start))
 
 
-def digest(url: str) -> str | None:
-    """For a small input whose content, not its place or age, should decide a fingerprint."""
-    return hashlib.sha256(read(url)).hexdigest()[:16] if stat(url) else None
-
-
 def write(url: str, data: bytes) -> None:
     """The file appears whole or not at all."""
     if is_remote(url):
@@ -94,6 +96,8 @@ def remove(url: str) -> None:
             store.rm_file(url)
     else:
         Path(url).unlink(missing_ok=True)
+        with suppress(OSError):  # As on S3, a folder goes with its last file.
+            os.rmdir(parent(url))
 
 
 def stat(url: str) -> Entry | None:
@@ -123,30 +127,39 @@ def _stat_or_denied(url: str) -> Entry | None:
     try:
         return stat(url)
     except PermissionError:  # One such file must not stop a job: reading it will give its own row the reason.
-        return Entry(url, 1, "denied")
+        return Entry(url, 1, DENIED)
+    except OSError as error:
+        if error.errno != errno.ELOOP:
+            raise
+        return None
 
 
-def walk(root: str) -> list[Entry]:
-    """Every file below a root, in order; nothing if there is no such folder."""
+def walk(root: str, *, forgiving: bool = False) -> list[Entry]:
+    """Every file below a root, in order. If `forgiving`, a folder that cannot be listed is an entry, not an error."""
     if is_remote(root):
         return sorted(map(Entry._make, s3.listing(root)))
-    return sorted(_walk_folder(root, frozenset())) if os.path.isdir(root) else []
+    return sorted(_walk_folder(root, frozenset(), forgiving)) if os.path.isdir(root) else []
 
 
-def _walk_folder(folder: str, above: frozenset[tuple[int, int]]) -> Iterator[Entry]:
+def _walk_folder(folder: str, above: frozenset[tuple[int, int]], forgiving: bool) -> Iterator[Entry]:
     # fsspec's walk passes over linked and unreadable folders without a word, which would lose recordings.
-    status = os.stat(folder)
-    if (identity := (status.st_dev, status.st_ino)) in above:
+    own = os.stat(folder)
+    if (identity := (own.st_dev, own.st_ino)) in above:
         return
     for item in list(os.scandir(folder)):
-        if item.is_dir():
-            yield from _walk_folder(item.path, above | {identity})
-            continue
         try:
-            yield _entry(item.path, item.stat())
-        except FileNotFoundError:  # A dangling link, or a file that went while we looked.
-            yield Entry(item.path, 0, "")
+            status = item.stat()
+        except OSError as error:  # A dangling or looping link, or a file that went while we looked.
+            yield Entry(item.path, 1, DENIED) if isinstance(error, PermissionError) else Entry(item.path, 0, "")
+            continue
+        if not S_ISDIR(status.st_mode):
+            yield _entry(item.path, status)
+        elif forgiving and not os.access(item.path, os.R_OK | os.X_OK):
+            yield Entry(item.path, 0, CLOSED_FOLDER)
+        else:
+            yield from _walk_folder(item.path, above | {identity}, forgiving)
 
 
 def _entry(path: str, status: os.stat_result) -> Entry:
-    return Entry(path, status.st_size, str(status.st_mtime_ns))
+    # Any program can put a modification time back, and none the time of the last change.
+    return Entry(path, status.st_size, f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}")

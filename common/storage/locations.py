@@ -1,11 +1,10 @@
 """Settings with their places resolved and checked, ready for a stage."""
 
-import os
 from collections.abc import Sequence
 
-from common.errors import InputError
+from common.errors import InputError, UnreachableError
 from common.settings.loading import Layer, build_settings, changed, parse_assignment, parse_yaml
-from common.settings.schema import Settings
+from common.settings.schema import INPUT_PLACES, Settings
 from common.storage import files, s3
 from common.storage.text import read_text
 
@@ -31,13 +30,10 @@ def located(settings: Settings) -> Settings:
     if not settings.out:
         raise InputError("No place for the results is given. Add --out FOLDER, or `out:` to the config file.")
     out, archives = files.normalise(settings.out), sorted({files.normalise(root) for root in settings.archive})
-    for root in archives:
-        if f"{_real(out)}/".startswith(f"{_real(root)}/"):
-            raise InputError(f"{out} is inside the archive {root}, which is never written to. Choose another --out.")
+    check_outside(out, archives)
     places = {"out": out, "archive": archives}
-    for name in ("label.tables", "label.corrections", "label.text_model", "train.start_from", "evaluate.model"):
-        section, key = name.split(".")
-        if value := getattr(getattr(settings, section), key):
+    for name, value in settings.named(INPUT_PLACES).items():
+        if value:
             places[name] = files.normalise(value) if isinstance(value, str) else list(map(files.normalise, value))
     if places.get("train.start_from") == out:
         raise InputError("train.start_from cannot be the workspace that it trains in. Name the model's file instead.")
@@ -45,10 +41,19 @@ def located(settings: Settings) -> Settings:
     return changed(settings, places)
 
 
+def check_outside(out: str, archives: Sequence[str]) -> None:
+    for root in archives:
+        if files.is_within(out, root):
+            raise InputError(f"{out} is inside the archive {root}, which is never written to. Choose another --out.")
+
+
+def check_archives(roots: Sequence[str]) -> None:
+    try:
+        check_access(*roots)
+    except (InputError, PermissionError) as error:
+        raise UnreachableError(str(error)) from None
+
+
 def check_access(*urls: str) -> None:
     for url in filter(files.is_remote, urls):
         s3.check_access(url)
-
-
-def _real(url: str) -> str:
-    return url if files.is_remote(url) else os.path.realpath(url)

@@ -1,38 +1,51 @@
-"""Weights and checkpoints as safetensors files that say what they are and in which format version."""
+"""Weights and checkpoints as safetensors files that say what they are."""
 
-import json
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from safetensors import SafetensorError
-from safetensors.torch import load, save
-from torch import Tensor
-
-from common.errors import InputError
-from common.storage import files
+from common.errors import DamageError, InputError
+from common.storage.formats import parsing, safetensors_header, verify, with_metadata
 from common.storage.text import read_limited
-from common.storage.workspace import FORMAT_VERSION, check_version
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 MAX_BYTES = 2**30
 
 
-def write_tensors(url: str, tensors: Mapping[str, Tensor], metadata: Mapping[str, str]) -> None:
+def to_safetensors(tensors: Mapping[str, "Tensor"], kind: str, metadata: Mapping[str, str]) -> bytes:
+    from safetensors.torch import save
+
     data = save({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()})
-    # safetensors would write the metadata in an order of chance, and equal models should be equal files.
-    size = int.from_bytes(data[:8], "little")
-    described = {"__metadata__": {"format_version": str(FORMAT_VERSION), **metadata}} | json.loads(data[8 : 8 + size])
-    header = json.dumps(described).encode()
-    header += b" " * (-len(header) % 8)
-    files.write(url, len(header).to_bytes(8, "little") + header + data[8 + size :])
+    return with_metadata(data, {"kind": kind, **metadata})
 
 
-def read_tensors(url: str, kind: str) -> tuple[dict[str, Tensor], dict[str, str]]:
+def read_tensors(url: str, kind: str) -> tuple[dict[str, "Tensor"], dict[str, str]]:
+    from safetensors import SafetensorError
+    from safetensors.torch import load
+
+    data, metadata = read_verified(url, kind)
+    try:
+        return load(data), metadata
+    except SafetensorError:
+        raise _damaged(url, kind) from None
+
+
+def read_verified(url: str, kind: str) -> tuple[bytes, dict[str, str]]:
+    """The file and its metadata, without torch."""
     data = read_limited(url, MAX_BYTES)
     try:
-        tensors = load(data)
-    except SafetensorError:
-        raise InputError(f"{url} is damaged, or is not a safetensors file. Give a {kind} from autotuab.") from None
-    metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__", {})
+        with parsing(url):
+            metadata = safetensors_header(data)[0].get("__metadata__", {})
+            if "kind" in metadata or "checksum" in metadata:
+                verify(data, metadata, url)
+    except DamageError:
+        raise _damaged(url, kind) from None
     if metadata.get("kind") != kind:
-        raise InputError(f"{url} is not a {kind} that autotuab wrote.")
-    check_version(metadata["format_version"], url)
-    return tensors, metadata
+        raise DamageError(f"{url} is not a {kind} that autotuab wrote.")
+    return data, metadata
+
+
+def _damaged(url: str, kind: str) -> InputError:
+    remedy = f"Copy the {kind} again, or repeat the command that wrote it."
+    return DamageError(f"{url} is damaged, or is not a safetensors file. {remedy}")

@@ -7,16 +7,21 @@ from typing import Any
 
 import pandas as pd
 
-from common.console import console, say
+from common import log
 from common.evaluation.metrics import FORMS, NAMES
-from common.pages.rendering import shown, write_page
-from common.storage import files
-from common.storage.tables import write_csv
-from common.storage.workspace import MODEL, Result, fingerprint
+from common.pages.rendering import render_page, shown
+from common.stages.evaluate import METRICS
+from common.storage.checksums import fingerprint
+from common.storage.outputs import publish
 from common.study import plots
 from common.study.plan import PUBLISHED, Run
 from common.study.statistics import Configuration, by_seed, paired_difference
+from common.tables.writing import to_csv
+from common.workspace.models import MODEL
+from common.workspace.results import Result
+from common.workspace.schemas import COHORT, PREDICTIONS, SESSIONS, USED
 
+TUAB_EVALUATION_FILES = 276
 NOT_CLINICAL = "These figures come from synthetic recordings. They are not clinical results."
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
 LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"} | {
@@ -28,55 +33,51 @@ def write_study(finished: Sequence[tuple[Run, Result]], failures: Mapping[str, s
     settings = finished[0][0].settings
     if not (configurations := _configurations(finished)):
         return
-    result = Result(
-        settings.out, "study", fingerprint([(run.name, each.fingerprint) for run, each in finished], failures)
-    )
-    predictions = {each.name: each.tables("predictions") for each in configurations}
+    predictions = {each.name: each.tables(PREDICTIONS) for each in configurations}
     seeds = {name: by_seed(tables) for name, tables in predictions.items()}
     table = pd.DataFrame([_row(each, predictions[each.name], seeds[each.name]) for each in configurations])
-    synthetic = any(each.counts["synthetic"] for _, each in finished)
-    comparable = not synthetic and all(each.input("select").counts["whole_tuab_evaluation_set"] for _, each in finished)
+    synthetic = any(each.first.json(METRICS)["synthetic"] for each in configurations)
+    comparable = not synthetic and all(map(_tests_on_all_of_tuab, {each.input("select") for _, each in finished}))
     published = PUBLISHED if comparable else {}
     cells = _cells(table, published)
 
-    if not result.is_finished():
-        baseline, *others = predictions
-        known = pd.DataFrame(published, index=[f"published_{metric}" for metric in NAMES]).T if published else None
-        write_csv(result.file("study.csv"), table.join(known, on="name") if published else table)
-        write_csv(result.file("runs.csv"), pd.DataFrame([_run_row(run, each) for run, each in finished]))
-        files.write(result.file("study.md"), _markdown(cells, synthetic=synthetic).encode())
-        files.write(result.file("study.tex"), _latex(cells, synthetic=synthetic).encode())
-        differences = {
-            name: paired_difference(predictions[name], predictions[baseline], settings.evaluate.resamples)
-            for name in others
-        }
-        write_page(
-            result.file("study.html"),
-            "study.html",
-            cells=cells,
-            rows=table.to_dict("records"),
-            names=NAMES,
-            forms=FORMS,
-            baseline=baseline,
-            differences=differences,
-            rocs=plots.overlaid_rocs(predictions),
-            points=plots.operating_points(seeds, published),
-            data_curve=plots.auc_against_data(
-                table[_differ_only_in_data(configurations)].sort_values("training_recordings")
-            ),
-            test_labels=configurations[0].first.counts["test_labels"],
-            failures=failures,
-            synthetic=synthetic,
-        )
-        result.finish(
-            {},
-            [],
-            {"runs": len(finished), "failures": failures, "evaluations": [each.fingerprint for _, each in finished]},
-        )
-    console.print(pd.DataFrame(cells[1:], columns=cells[0]).to_string(index=False))
-    if synthetic:
-        say("study", NOT_CLINICAL)
-    say("study", f"page: {result.file('study.html')}")
+    baseline, *others = predictions
+    resamples = settings.evaluate.resamples
+    page = render_page(
+        "study.html",
+        cells=cells,
+        rows=table.to_dict("records"),
+        names=NAMES,
+        forms=FORMS,
+        baseline=baseline,
+        differences={name: paired_difference(predictions[name], predictions[baseline], resamples) for name in others},
+        rocs=plots.overlaid_rocs(predictions),
+        points=plots.operating_points(seeds, published),
+        data_curve=plots.auc_against_data(
+            table[_differ_only_in_data(configurations)].sort_values("training_recordings")
+        ),
+        test_labels=configurations[0].first.json(METRICS)["test_labels"],
+        failures=failures,
+        synthetic=synthetic,
+    )
+    if published:
+        table = table.join(pd.DataFrame(published, [f"published_{metric}" for metric in NAMES]).T, on="name")
+    outputs = {
+        "study.csv": to_csv(table),
+        "runs.csv": to_csv(pd.DataFrame([_run_row(run, each) for run, each in finished])),
+        "study.md": _markdown(cells, synthetic=synthetic).encode(),
+        "study.tex": _latex(cells, synthetic=synthetic).encode(),
+        "study.html": page,
+    }
+    folder = f"{settings.out}/study/{fingerprint([(run.name, each.fingerprint) for run, each in finished], failures)}"
+    publish(folder, outputs)
+    log.info("", pd.DataFrame(cells[1:], columns=cells[0]).to_string(index=False))
+    log.info("study", *([NOT_CLINICAL] if synthetic else []), f"page: {folder}/study.html")
+
+
+def _tests_on_all_of_tuab(cohort: Result) -> bool:
+    layouts = cohort.table(COHORT).query("split == 'test'").layout
+    return len(layouts) == TUAB_EVALUATION_FILES and bool((layouts == "tuab").all())
 
 
 def _configurations(finished: Sequence[tuple[Run, Result]]) -> list[Configuration]:
@@ -97,16 +98,17 @@ def _row(configuration: Configuration, predictions: Sequence[pd.DataFrame], seed
         **seeds.mean(),
         **seeds.std().add_suffix("_sd"),
         **by_seed(predictions, 0.5).mean().drop("auc").add_suffix("_at_half"),
-        **by_seed(configuration.tables("sessions")).mean().add_prefix("session_"),
+        **by_seed(configuration.tables(SESSIONS)).mean().add_prefix("session_"),
         "threshold": pd.concat(predictions).threshold.mean(),
-        "threshold_reason": configuration.first.counts["threshold_reason"],
+        "threshold_reason": configuration.first.json(METRICS)["threshold_reason"],
         "test_recordings": len(predictions[0]),
-        "training_recordings": configuration.first.input("train").counts["splits"]["train"],
+        "training_recordings": (configuration.first.input("train").table(USED).split == "train").sum(),
     }
 
 
 def _run_row(run: Run, evaluation: Result) -> dict[str, Any]:
-    figures = {name: evaluation.counts[name] for name in (*NAMES, "threshold")}
+    metrics = evaluation.json(METRICS)
+    figures = {name: metrics[name] for name in (*NAMES, "threshold")}
     where = {"training_seconds": evaluation.input("train").record["seconds"], "evaluation": evaluation.fingerprint}
     where["model"] = evaluation.input("train").file(MODEL)
     return {"name": run.configuration, "seed": run.seed, "fold": run.fold, **figures, **where}

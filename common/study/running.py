@@ -1,16 +1,18 @@
 """Runs a study here or on the cluster. Every stage is found by its fingerprint, so runs share work and resume."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from common import pipeline
-from common.console import muted, say
+from common import log
 from common.errors import InputError
 from common.pages.rendering import shown
-from common.signals.stage import preprocess_cohort
-from common.storage.workspace import Result, fingerprint
+from common.stages import EVALUATE, SELECT
+from common.stages.evaluate import METRICS
 from common.study.comparison import write_study
 from common.study.plan import Run
-from common.training.identity import Inputs, training_inputs
+from common.tools.runs import new_runner
+from common.workspace.results import Result
+from common.workspace.schemas import COHORT
 
 
 def run_study(runs: Sequence[Run], *, on_cluster: bool) -> None:
@@ -25,41 +27,31 @@ def run_study(runs: Sequence[Run], *, on_cluster: bool) -> None:
 
 
 def _here(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
-    prepared: dict[str, Inputs] = {}
+    known: dict[str, Result] = {}
     evaluations, failures = {}, {}
     for number, run in enumerate(runs, 1):
-        settings = run.settings
-        data = fingerprint(*(settings.affecting(stage) for stage in ("index", "label", "select", "preprocess")))
         try:
-            with muted():
-                if data not in prepared:
-                    cohort = pipeline.select(settings)
-                    _check_folds(run, cohort)
-                    preprocess_cohort(settings, cohort)
-                    prepared[data] = training_inputs(settings, cohort)
-                pipeline.train(settings, prepared[data], auxiliary=True)
-                evaluations[run.name] = pipeline.evaluate(settings, prepared[data])
-            outcome = f"AUC {shown(evaluations[run.name].counts['auc'], '.3f')}"
+            runner = replace(new_runner(run.settings, auxiliary=True), known=known)
+            with log.muted():
+                _check_folds(run, runner.run(SELECT))
+                evaluations[run.name] = runner.run(EVALUATE)
+            outcome = f"AUC {shown(evaluations[run.name].json(METRICS)['auc'], '.3f')}"
         except (InputError, RuntimeError, MemoryError) as error:  # torch runs out of memory as a RuntimeError.
             failures[run.name] = " ".join(str(error).split())
             outcome = f"failed: {failures[run.name]}"
-        say("study", f"{number} of {len(runs)}, {run.name}: {outcome}")
+        log.info("study", f"{number} of {len(runs)}, {run.name}: {outcome}")
     return evaluations, failures
 
 
 def _check_folds(run: Run, cohort: Result) -> None:
-    if run.fold is not None and cohort.counts["own_test_subjects"]:
+    if run.fold is not None and (cohort.table(COHORT).curated_split == "test").any():
         raise InputError("The archive has a test set of its own, so it cannot be cut into folds. Remove `folds`.")
 
 
 def _on_cluster(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
     from common.cluster.driver import run_side_by_side
 
-    failures = run_side_by_side({run.name: run.settings for run in runs})
-    evaluations = {}
-    for run in runs:
-        if run.name not in failures:
-            _check_folds(run, cohort := pipeline.finished_cohort(run.settings, None))
-            inputs = training_inputs(run.settings, cohort)
-            evaluations[run.name] = pipeline.evaluation_of(run.settings, inputs.result(run.settings))
+    evaluations, failures = run_side_by_side({run.name: run.settings for run in runs})
+    for run in (each for each in runs if each.name in evaluations):
+        _check_folds(run, evaluations[run.name].input(SELECT.name))
     return evaluations, failures

@@ -8,7 +8,10 @@ import numpy as np
 import pandas as pd
 
 from common.evaluation import metrics
-from common.storage.workspace import Result
+from common.stages.evaluate import METRICS
+from common.statistics.intervals import Floats, resampled_weights
+from common.tables.schema import Schema
+from common.workspace.results import Result
 
 
 @dataclass(frozen=True)
@@ -20,10 +23,11 @@ class Configuration:
     def first(self) -> Result:
         return self.seeds[0][0]
 
-    def tables(self, name: str) -> list[pd.DataFrame]:
+    def tables(self, schema: Schema) -> list[pd.DataFrame]:
         """For each seed, its folds' predictions together, each with the threshold of the model that made it."""
         seeds = [
-            [each.table(name).assign(threshold=each.counts["threshold"]) for each in folds] for folds in self.seeds
+            [each.table(schema).assign(threshold=each.json(METRICS)["threshold"]) for each in folds]
+            for folds in self.seeds
         ]
         return [metrics.headline(pd.concat(folds, ignore_index=True)) for folds in seeds]
 
@@ -47,10 +51,10 @@ def paired_difference(
 
     sides = [list(map(aligned, tables)) for tables in (ours, theirs)]
 
-    def difference(weights: metrics.Floats) -> metrics.Floats:
+    def difference(weights: Floats) -> Floats:
         first, second = (np.mean([seed.metrics(weights) for seed in side], axis=0) for side in sides)
         return np.asarray(first - second)
 
-    resampled = np.array(list(map(difference, metrics.resampled_weights(both.person, resamples))))
+    resampled = np.array(list(map(difference, resampled_weights(both.person, resamples))))
     values = dict(zip(metrics.NAMES, difference(np.ones(len(both))), strict=True))
     return {"n": len(both), **values, "intervals": metrics.intervals(resampled)}

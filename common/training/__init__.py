@@ -1,1 +1,1 @@
-"""The train stage."""
+"""Fitting a network to signals."""

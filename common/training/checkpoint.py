@@ -7,8 +7,10 @@ from dataclasses import asdict, dataclass, field
 import torch
 from torch import Tensor, nn
 
+from common import log
+from common.errors import DamageError
 from common.storage import files
-from common.storage.tensors import read_tensors, write_tensors
+from common.storage.tensors import read_tensors, to_safetensors
 
 State = dict[str, Tensor]
 
@@ -42,12 +44,16 @@ def restore(state: State, network: nn.Module, optimiser: torch.optim.Optimizer) 
 
 def save_checkpoint(url: str, position: Position, current: State, best: State) -> None:
     tensors = current | {f"best/{name}": tensor for name, tensor in best.items()}
-    write_tensors(url, tensors, {"kind": "checkpoint", "position": json.dumps(asdict(position))})
+    files.write(url, to_safetensors(tensors, "checkpoint", {"position": json.dumps(asdict(position))}))
 
 
 def load_checkpoint(url: str) -> tuple[Position, State, State] | None:
     if files.stat(url) is None:
         return None
-    tensors, metadata = read_tensors(url, "checkpoint")
+    try:
+        tensors, metadata = read_tensors(url, "checkpoint")
+    except DamageError:
+        log.warning("train", f"{url} is damaged, so training starts again.")
+        return None
     best = {name.removeprefix("best/"): tensors.pop(name) for name in list(tensors) if name.startswith("best/")}
     return Position(**json.loads(metadata["position"])), tensors, best

@@ -2,17 +2,19 @@
 
 import json
 import tempfile
-from collections.abc import Mapping, Sequence
 
 from common.storage import files
 
+CURVES, EVENTS = "curves.jsonl", "tensorboard/events.out.tfevents.autotuab"
 
-def write_curves(folder: str, curves: Sequence[Mapping[str, float]]) -> None:
+Curves = list[dict[str, float]]  # A row for each epoch.
+
+
+def curve_files(curves: Curves) -> dict[str, bytes]:
     from tensorboardX.proto.event_pb2 import Event
     from tensorboardX.proto.summary_pb2 import Summary
     from tensorboardX.record_writer import RecordWriter
 
-    files.write(f"{folder}/curves.jsonl", "".join(f"{json.dumps(epoch)}\n" for epoch in curves).encode())
     with tempfile.NamedTemporaryFile() as events:
         writer = RecordWriter(events.name)
         writer.write(Event(file_version="brain.Event:2").SerializeToString())
@@ -23,8 +25,8 @@ def write_curves(folder: str, curves: Sequence[Mapping[str, float]]) -> None:
             event = Event(wall_time=epoch["time"], step=int(epoch["epoch"]), summary=Summary(value=values))
             writer.write(event.SerializeToString())
         writer.close()
-        files.write(f"{folder}/tensorboard/events.out.tfevents.autotuab", events.read())
+        return {CURVES: "".join(f"{json.dumps(epoch)}\n" for epoch in curves).encode(), EVENTS: events.read()}
 
 
-def read_curves(folder: str) -> list[dict[str, float]]:
-    return [json.loads(line) for line in files.read(f"{folder}/curves.jsonl").splitlines()]
+def read_curves(folder: str) -> Curves:
+    return [json.loads(line) for line in files.read(f"{folder}/{CURVES}").splitlines()]

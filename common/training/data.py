@@ -1,52 +1,37 @@
 """The recordings that training finally uses, and each rank's part of them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from common.cohort.training_sets import CURATED_SOURCES
-from common.console import tally
 from common.errors import InputError
-from common.settings.schema import Train
-from common.storage.workspace import counted
-from common.training.ranks import Ranks
+from common.splits.identity import SESSION
+from common.splits.training_sets import CURATED_SOURCES, Selection
+from common.statistics.counts import counted, tally
+
+if TYPE_CHECKING:
+    from common.training.ranks import Ranks
 
 
-def finally_used(held: pd.DataFrame, withheld: Sequence[str], settings: Train) -> pd.DataFrame:
-    """Leaves out what only the samples showed. `held` is a cohort's recordings with their rows in the shards."""
-    table = held.assign(reason=held.problem)
+def with_label_origin(recordings: pd.DataFrame, origin: str) -> pd.DataFrame:
+    """The table with only those left to train whose label comes from `reports`, is `curated`, or `all`."""
+    selection = Selection(recordings)
+    if origin != "all":
+        other_origin = recordings.source.isin(CURATED_SOURCES) != (origin == "curated")
+        selection.leave_out((recordings.split == "train") & other_origin, f"train.labels is {origin}")
+    return selection.result()
 
-    def leave_out(which: pd.Series, reason: str) -> None:
-        table["reason"] = table.reason.mask(table.reason.isna() & which, reason)
 
-    for split, others in (("test", ("train", "valid")), ("valid", ("train",))):
-        # Two subjects with the same recording may be one person, so all that the other has goes too.
-        copies = table.content.notna() & table.content.isin([*table.content[table.split == split], *withheld])
-        twins = table.person[copies & table.split.isin(others)]
-        leave_out(table.person.isin(twins), f"subject shares a recording with the {split} set")
-    ranked = table[table.reason.isna() & table.content.notna()].sort_values("source", key=_not_curated, kind="stable")
-    same_standing = ranked.groupby([ranked.content, _not_curated(ranked.source)]).label
-    leave_out(table.index.isin(ranked.index[same_standing.transform("nunique") > 1]), "copies have different labels")
-    leave_out(table.index.isin(ranked.index[ranked.content.duplicated()]), "copy of another file")
-    training = table[(table.split == "train") & table.reason.isna()]
-    if settings.pretrain and len(training.groupby([_not_curated(training.source), "label"])) < 4:
-        raise InputError("train.pretrain needs both classes with report labels and both with curated ones. Unset it.")
-    if settings.labels != "all":
-        other_origin = _not_curated(table.source) == (settings.labels == "curated")
-        leave_out((table.split == "train") & other_origin, f"train.labels is {settings.labels}")
-
-    table["split"] = table.split.where(table.reason.isna(), "excluded")
-    if len(labels := counted(table.label[table.split == "train"])) < 2:
+def check_classes(used: pd.DataFrame, *, pretrain: bool) -> None:
+    training = used[used.split == "train"]
+    if len(labels := counted(training.label)) < 2:
         raise InputError(
             f"Training needs normal and abnormal recordings, and is left with {tally(labels) or 'none'}. "
-            f"Left out: {tally(counted(table.reason))}."
+            f"Left out: {tally(counted(used.reason))}."
         )
-    return table
-
-
-def _not_curated(source: pd.Series) -> pd.Series:
-    return ~source.isin(CURATED_SOURCES)
+    if pretrain and training.groupby([training.source.isin(CURATED_SOURCES), "label"]).ngroups < 4:
+        raise InputError("train.pretrain needs both classes with report labels and both with curated ones. Unset it.")
 
 
 @dataclass(frozen=True)
@@ -55,10 +40,10 @@ class Part:
     own: pd.DataFrame  # This rank's, training first, numbered from 0.
 
 
-def part_of(used: pd.DataFrame, ranks: Ranks, bag: int) -> Part:
+def part_of(used: pd.DataFrame, ranks: "Ranks", bag: int) -> Part:
     """Deals each class out by size. A class with fewer members than there are ranks is dealt again, so all have it."""
     whole = used[used.split.isin(("train", "valid"))].sort_values("split", kind="stable")
-    whole = whole.assign(group=whole.groupby(["person", "session", "label"]).ngroup() if bag > 1 else whole.index)
+    whole = whole.assign(group=whole.groupby([*SESSION, "label"]).ngroup() if bag > 1 else whole.index)
     own: list[int] = []
     for (split, _), members in whole.groupby(["split", "label"]):
         groups = members.groupby("group").samples.sum().sort_values(kind="stable").index

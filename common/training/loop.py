@@ -1,26 +1,25 @@
 """The training loop: epochs of steps, validation after each, checkpoints on a timer and on request."""
 
 import math
-import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor
 
-from common.console import say, track
+from common import interrupts, log
 from common.errors import InputError, PassingError
-from common.models.hardware import Hardware
+from common.models.hardware import hardware_for
 from common.models.layers import BatchNorm
 from common.models.network import Network
 from common.models.scoring import predictions
-from common.settings.schema import Settings
+from common.settings.schema import Compute, Train
+from common.storage import files
 from common.training import checkpoint
 from common.training.crops import Geometry, crop_source, draw_crops
-from common.training.curves import write_curves
+from common.training.curves import Curves, curve_files
 from common.training.data import Part
 from common.training.ranks import Ranks
 from common.training.step import CapturedStep, Step, new_optimiser
@@ -29,9 +28,9 @@ PAPER_LEARNING_RATE = 1e-3
 SETTLING_BATCHES = 16
 
 
-def learning_rate(settings: Settings, network: type[Network]) -> float:
-    own = PAPER_LEARNING_RATE if settings.train.recipe == "paper" else network.learning_rate
-    return settings.train.learning_rate or own
+def learning_rate(train: Train, network: type[Network]) -> float:
+    own = PAPER_LEARNING_RATE if train.recipe == "paper" else network.learning_rate
+    return train.learning_rate or own
 
 
 class Trainer:
@@ -40,35 +39,35 @@ class Trainer:
         network: Network,
         part: Part,
         signals: Sequence[Tensor],
-        settings: Settings,
-        hardware: Hardware,
+        rate_hz: int,
+        train: Train,
+        compute: Compute,
         ranks: Ranks,
-        folder: str,
     ) -> None:
+        hardware = self.hardware = hardware_for(compute)
         self.network, self.part, self.signals = network.to(hardware.device), part, signals
-        self.settings, self.hardware, self.ranks, self.folder = settings, hardware, ranks, folder
-        train = self.train = settings.train
-        length = round(train.crop_seconds * settings.preprocess.rate_hz)
+        self.train, self.compute, self.ranks = train, compute, ranks
+        length = round(train.crop_seconds * rate_hz)
         self.geometry = Geometry(length, network.receptive_field, 1 if train.dense else network.widest_stride)
-        self.bags = train.batch_size // train.session_bag * (ranks.count if train.batch_per_rank else 1)
+        self.bags = train.batch_size // train.session_bag
         if self.geometry.predictions < self.geometry.stride:
             raise InputError(f"train.crop_seconds is too short for {train.architecture} at this rate. Lengthen it.")
         if self.bags < ranks.count:
             raise InputError(f"A batch of {self.bags} cannot be shared by {ranks.count} ranks. Raise train.batch_size.")
-        self.crops = crop_source(signals, self.geometry.span, hardware, settings.compute.data_on_device)
+        self.crops = crop_source(signals, self.geometry.span, hardware, compute.data_on_device)
         self.shared = ranks.wrapped(network, self.bags // ranks.count * train.session_bag)
-        self.captures = settings.compute.cuda_graph and hardware.is_cuda and ranks.count == 1
+        self.captures = compute.cuda_graph and hardware.is_cuda and ranks.count == 1
         self.optimiser = new_optimiser(network, train, hardware.device, capturable=self.captures)
         self.position, self.best = checkpoint.Position(last_epoch=train.epochs), checkpoint.State()
-        self.checkpoint_url = f"{folder}/checkpoint.safetensors"
-        self.stop_requested, self.saved_at = False, time.monotonic()
+        self.saved_at = time.monotonic()
 
-    def fit(self) -> list[dict[str, float]]:
+    def fit(self, checkpoint_url: str, curves_folder: str) -> Curves:
+        self.checkpoint_url, self.curves_folder = checkpoint_url, curves_folder
         if saved := checkpoint.load_checkpoint(self.checkpoint_url):
             self.position, current, self.best = saved
             checkpoint.restore(current, self.network, self.optimiser)
-            say("train", f"resuming at epoch {self.position.epoch + 1}, step {self.position.step}")
-        with self._stopping_gently():
+            log.info("train", f"resuming at epoch {self.position.epoch + 1}, step {self.position.step}")
+        with interrupts.deferred() as self.stop_requested:
             if self.position.loss_to_reach is None:
                 self._phase(["train"])
             if self.train.recipe == "paper":
@@ -87,9 +86,8 @@ class Trainer:
         rng = np.random.default_rng([self.train.seed, self.ranks.own])
         drawn = draw_crops(own, self.geometry, SETTLING_BATCHES * batch, rng, bag=1, tiled=False)
         norms = [layer.train() for layer in self.network.eval().modules() if isinstance(layer, BatchNorm)]
-        for count, crops in enumerate(
-            torch.from_numpy(drawn).to(self.crops.plan_device).split(batch) if norms else (), 1
-        ):
+        batches = torch.from_numpy(drawn).to(self.crops.plan_device).split(batch) if norms else ()
+        for count, crops in enumerate(batches, 1):
             for norm in norms:
                 norm.momentum = 1 / count
             self.network(self.crops.cut(crops), self.network.widest_stride)
@@ -113,9 +111,8 @@ class Trainer:
         step = Step(self.network, self.shared, self.optimiser, train, self.geometry.stride, scaled)
         take_step = CapturedStep(step) if self.captures else step
 
-        for _ in track(
-            "train", range(position.epoch, position.last_epoch), position.last_epoch, "epochs", position.epoch
-        ):
+        epochs = range(position.epoch, position.last_epoch)
+        for _ in log.progress("train", epochs, position.last_epoch, "epochs", position.epoch):
             started = time.monotonic()
             self._epoch(take_step, own, steps)
             self._record_epoch(steps, started)
@@ -139,7 +136,7 @@ class Trainer:
             generator.manual_seed(seeds[position.step])
             progress = (position.epoch + position.step / steps) / train.epochs
             decay = 1 if train.recipe == "paper" else (1 + math.cos(math.pi * progress)) / 2
-            self.optimiser.param_groups[0]["lr"].fill_(decay * learning_rate(self.settings, type(self.network)))
+            self.optimiser.param_groups[0]["lr"].fill_(decay * learning_rate(train, type(self.network)))
             losses += take_step(self.crops.cut(crops[position.step]), labels[position.step])
             position.step += 1
 
@@ -148,8 +145,8 @@ class Trainer:
 
     def _heed_requests(self, losses: Tensor | None) -> None:
         """Every rank must do the same, so each acts on what any of them has noticed."""
-        is_time = time.monotonic() - self.saved_at >= self.settings.compute.checkpoint_seconds
-        stop, save = self.ranks.any(self.stop_requested, is_time)
+        is_time = time.monotonic() - self.saved_at >= self.compute.checkpoint_seconds
+        stop, save = self.ranks.any(self.stop_requested.is_set(), is_time)
         if stop or save:
             if losses is not None:
                 self._collect(losses)
@@ -196,21 +193,10 @@ class Trainer:
         if self.ranks.leads:
             current = checkpoint.state_of(self.network, self.optimiser)
             checkpoint.save_checkpoint(self.checkpoint_url, self.position, current, self.best)
-            write_curves(self.folder, self.position.curves)
+            for name, data in curve_files(self.position.curves).items():
+                files.write(f"{self.curves_folder}/{name}", data)
         self.ranks.any(True)  # A rank that left first would have its launcher end the one that is writing.
         self.saved_at = time.monotonic()
-
-    @contextmanager
-    def _stopping_gently(self) -> Iterator[None]:
-        def request(*_: object) -> None:
-            self.stop_requested = True
-
-        before = {number: signal.signal(number, request) for number in (signal.SIGTERM, signal.SIGINT)}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
 
 
 def _loss(scores: pd.DataFrame) -> float:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from common.cohort.training_sets import CURATED_SOURCES
 from common.models.saved import OperatingPoint
 from common.settings.schema import Train
+from common.splits.training_sets import CURATED_SOURCES
 
 MIN_SUBJECTS = 10  # In each class.
 

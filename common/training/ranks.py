@@ -1,6 +1,5 @@
 """Several processes that train one network, as `torchrun` starts them. One process is the case of one rank."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +11,9 @@ from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from common.errors import PassingError
-from common.models.hardware import Hardware
+from common.models.hardware import hardware_for
 from common.models.layers import BatchNorm
+from common.settings.schema import Compute
 
 T = TypeVar("T")
 SMALLEST_BATCH_NORM = 16  # Crops. Fewer show too few patients for batch statistics of their own.
@@ -60,14 +60,17 @@ class Ranks:
                 buffer /= self.count
 
 
+def own_rank() -> Ranks:
+    return Ranks(distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else Ranks()
+
+
 @contextmanager
-def joined(hardware: Hardware) -> Iterator[Ranks]:
-    if int(os.getenv("WORLD_SIZE", "1")) == 1:
-        yield Ranks()
-        return
+def joined(compute: Compute) -> Iterator[None]:
+    """With the other processes that `torchrun` has started."""
     try:
-        distributed.init_process_group(hardware.backend)
-        yield Ranks(distributed.get_rank(), distributed.get_world_size())
+        distributed.init_process_group(hardware_for(compute).backend)
+        yield
+        own_rank().any(True)  # If the leader fails to write the result, all are to be started again.
     except RuntimeError as error:
         # gloo reports a lost peer as a plain RuntimeError.
         if isinstance(error, distributed.DistError) or "gloo" in str(error):
@@ -75,7 +78,6 @@ def joined(hardware: Hardware) -> Iterator[Ranks]:
         raise
     finally:
         if distributed.is_initialized():
-            time.sleep(
-                0.2
-            )  # gloo's threads need the GIL to let go of their last tensors, and abort if Python is ending.
+            # gloo's threads need the GIL to let go of their last tensors, and abort if Python is ending.
+            time.sleep(0.2)
             distributed.destroy_process_group()

@@ -5,7 +5,6 @@ from archive_builders import ABNORMAL, NORMAL, labels_of, put, result, run
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.archive.guessing import guess_subjects
 
 NAMES = ["Smith", "Jones", "Okafor", "Müller", "Rossi", "Tanaka", "Novak", "Silva"]
 # Two files of one patient.

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from common.errors import InputError
 from common.settings.schema import Input
-from common.storage import sheets
-from common.storage.tables import read_table, write_csv
+from common.tables import sheets
+from common.tables.reading import read_table
+from common.tables.writing import to_csv
 
 CELLS = st.text('ab Zé1,;|\t"\n=+-@', max_size=12).map(str.strip).filter(lambda cell: not cell.startswith('="'))
 ROWS = st.lists(st.tuples(CELLS.filter(bool), CELLS), min_size=1, max_size=6)
@@ -38,13 +39,13 @@ def test_any_cells_come_back_under_any_separator_line_end_and_encoding(path, row
 
 @given(ROWS)
 def test_written_text_comes_back(path, rows):
-    write_csv(str(path), pd.DataFrame(rows, columns=["path", "subject"]))
+    path.write_bytes(to_csv(pd.DataFrame(rows, columns=["path", "subject"])))
     assert list(read(path).itertuples(index=False, name=None)) == rows
 
 
 @given(st.lists(st.text('=+-@\t\r\n a,"', min_size=1), min_size=1))
 def test_no_written_cell_is_a_formula(path, cells):
-    write_csv(str(path), pd.DataFrame({"=name": cells, "number": -1}))
+    path.write_bytes(to_csv(pd.DataFrame({"=name": cells, "number": -1})))
     with path.open(newline="") as file:
         rows = list(csv.reader(file))
     assert len(rows) == len(cells) + 1

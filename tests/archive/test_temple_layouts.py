@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import table
 
 from common.archive import temple
-from common.archive.subjects import plain_id
+from common.splits.ids import plain_id
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -13,7 +13,7 @@ def within_archive(path):
 
 def assert_same_tables(workspace, local):
     pd.testing.assert_frame_equal(table(workspace, "catalog"), table(local, "catalog"), atol=1e-3)
-    ours, theirs = (table(each, "cohort").drop(columns="stamp") for each in (workspace, local))
+    ours, theirs = (table(each, "cohort") for each in (workspace, local))
     pd.testing.assert_frame_equal(*(each.assign(path=each.path.map(within_archive)) for each in (ours, theirs)))
 
 

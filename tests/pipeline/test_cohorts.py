@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import autotuab, eeg, table, write_edf
 
-from common.archive.draws import slice_of
-from common.archive.temple import number
-from common.cohort.training_sets import Selection, apply_training_set
+from common.splits.draws import slice_of
+from common.splits.ids import temple_number
+from common.splits.training_sets import Selection, apply_training_set
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def cohorts(demo, tmp_path_factory):
     autotuab("select", "--archive", demo, "--out", workspace)
     found["default"] = table(workspace, "cohort")
     truth = pd.read_csv(demo / "truth.csv", dtype=str)
-    truth = truth.assign(path=f"{demo}/" + truth.path, who=truth.subject.map(number)).drop(columns="subject")
+    truth = truth.assign(path=f"{demo}/" + truth.path, who=truth.subject.map(temple_number)).drop(columns="subject")
     return {name: cohort.merge(truth, on="path") for name, cohort in found.items()}
 
 
@@ -97,7 +97,7 @@ def test_ears_are_dropped_where_over_a_tenth_lack_them(tmp_path, without_ears, e
 
 
 def test_a_full_tueg_without_any_evaluation_subject_stops_the_run(demo, tmp_path, monkeypatch):
-    monkeypatch.setattr("common.cohort.stage.FULL_TUEG_SUBJECTS", 3)
+    monkeypatch.setattr("common.splits.cohort.FULL_TUEG_SUBJECTS", 3)
     for who in range(3):
         write_edf(tmp_path / f"tueg/edf/000/aaazzza{'abc'[who]}/s001_2003/01_tcp_ar/aaazzza{'abc'[who]}_s001_t000.edf")
     archives = "--archive", demo / "tuab", "--archive", tmp_path / "tueg", "--set", "label.min_examples=999"

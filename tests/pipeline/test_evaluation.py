@@ -16,7 +16,8 @@ from support import QUICK, autotuab, eeg, metrics, newest, shard_values, small_a
 
 from common.evaluation.metrics import Outcomes, with_intervals
 from common.models.saved import load_model
-from common.storage.workspace import fingerprint
+from common.storage.checksums import fingerprint
+from common.workspace.models import model_file
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 10), st.integers(1, 3)), max_size=30))
@@ -151,12 +152,12 @@ def test_a_saved_model_is_not_tested_on_its_own_subjects_or_their_copies(trained
 
 def test_the_onnx_export_matches_torch_and_names_no_subject(trained, tmp_path):
     autotuab("export", "--model", trained[1], "--out", tmp_path)
-    session, network = onnxruntime.InferenceSession(tmp_path / "model.onnx"), load_model(str(trained[1])).networks[0]
+    session, network = onnxruntime.InferenceSession(tmp_path / "model.onnx"), load_model(model_file(str(trained[1]))).networks[0]
     normal, abnormal = (shard_values(trained[1])[str(trained[0].parent / name)] for name in ("p0.edf", "p1.edf"))
     signals = np.float32([(1 - share) * normal + share * abnormal for share in np.linspace(0, 1, 9)])
     expected = network.eval()(torch.from_numpy(signals), 1).mean(dim=1).softmax(dim=1)[:, 1].detach().numpy()
     assert np.ptp(expected) > 0.5
     np.testing.assert_allclose(session.run(None, {"signals": signals})[0], expected, atol=1e-4)
-    assert fingerprint("p0").encode() in newest(trained[1], "model.safetensors").read_bytes()
+    assert fingerprint("p0").encode() not in newest(trained[1], "model.safetensors").read_bytes()
     assert fingerprint("p0").encode() not in (tmp_path / "model.onnx").read_bytes()
     assert {"electrodes", "threshold"} <= {each.key for each in onnx.load(tmp_path / "model.onnx").metadata_props}

@@ -24,7 +24,7 @@ from support import (
 )
 
 from common.models.saved import load_model
-from common.storage.workspace import model_file
+from common.workspace.models import model_file
 
 
 def snapshot(folder):
@@ -41,7 +41,7 @@ def test_default_settings_learn_from_real_eeg_and_score_it_as_the_dense_network_
     assert "synthetic" not in output
     assert output.strip().endswith("report.html")
 
-    network, signals = load_model(str(tmp_path / "w")).networks[0].eval(), shard_values(tmp_path / "w")
+    network, signals = load_model(model_file(str(tmp_path / "w"))).networks[0].eval(), shard_values(tmp_path / "w")
     for row in table(tmp_path / "w", "predictions").itertuples():
         with torch.no_grad():
             dense = network(torch.from_numpy(signals[row.path])[None].float(), 1).mean(dim=1).softmax(dim=1)[0, 1]
@@ -76,7 +76,8 @@ def test_other_settings_share_the_earlier_stages_and_overwrite_nothing(trained, 
     shutil.copytree(trained[1], workspace := tmp_path / "w")
     before = snapshot(workspace)
     autotuab("run", "--archive", trained[0], "--out", workspace, *QUICK, "--set", "train.seed=1")
-    assert before.items() <= snapshot(workspace).items()
+    changed = {path.parent.name for path, _ in before.items() - snapshot(workspace).items()}
+    assert changed <= {"current", "cache"}
     assert [len(list((workspace / stage).iterdir())) for stage in ("select", "preprocess", "train")] == [1, 1, 2]
 
 
@@ -122,7 +123,7 @@ def test_an_empty_archive_and_a_workspace_inside_the_archive_are_refused(tmp_pat
 def test_results_of_a_later_format_are_refused_and_not_misread(trained, tmp_path):
     shutil.copytree(trained[1], tmp_path, dirs_exist_ok=True)
     record = newest(tmp_path / "select", "complete.json")
-    record.write_text(json.dumps(json.loads(record.read_text()) | {"format_version": 2}))
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"format_version": 3}))
     assert "Upgrade autotuab" in autotuab("preprocess", "--out", tmp_path, exit_code=2)
 
 

@@ -23,7 +23,7 @@ def test_the_demo_on_s3_equals_the_demo_on_a_folder(minio, tmp_path):
         return path.replace(bucket, str(tmp_path))
 
     pd.testing.assert_frame_equal(table(fetched, "catalog"), table(tmp_path / "w", "catalog"))
-    ours, theirs = (table(each, "cohort").drop(columns="stamp") for each in (tmp_path / "w", fetched))
+    ours, theirs = (table(each, "cohort") for each in (tmp_path / "w", fetched))
     pd.testing.assert_frame_equal(theirs.assign(path=theirs.path.map(local)), ours)
     np.testing.assert_equal(
         {local(path): each for path, each in shard_values(fetched).items()}, shard_values(tmp_path / "w")
@@ -90,7 +90,7 @@ def test_worker_processes_give_the_same_shards_after_s3_was_used_in_their_parent
     minio_server, second_minio, trained, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("common.archive.headers.CHUNK", 3)
-    monkeypatch.setattr("common.signals.stage.RECORDINGS_FOR_PROCESSES", 1)
+    monkeypatch.setattr("common.workspace.filling.RECORDINGS_FOR_PROCESSES", 1)
     minio_server.files.put(f"{trained[0].parent}/", bucket := minio_server.new_bucket(), recursive=True)
     options = (
         "--archive",

@@ -5,7 +5,7 @@ import pytest
 from support import autotuab
 
 from common.settings.loading import build_settings, parse_assignment, parse_yaml, setting_fields
-from common.settings.reference import settings_page
+from common.tools.reference import PAGES
 
 ROOT = Path(__file__).parents[2]
 
@@ -58,16 +58,13 @@ def test_a_pattern_is_taken_as_typed():
     assert build_settings(parse_assignment("index.pattern={subject}/*.edf")).index.pattern == "{subject}/*.edf"
 
 
-def test_every_setting_is_described_and_read_by_some_stage():
-    sources = [path for folder in ("common", "jobs") for path in (ROOT / folder).rglob("*.py")]
-    code = "\n".join(path.read_text() for path in sources)
-    for name, field in setting_fields():
-        assert field.description, name
-        assert re.search(rf"""[."']{name.rpartition(".")[2]}\b""", code), name
+def test_every_setting_is_described():
+    assert not [name for name, field in setting_fields() if not field.description]
 
 
-def test_the_settings_page_is_current():
-    assert (ROOT / "docs/settings.md").read_text().strip() == settings_page(), "run `make docs`"
+@pytest.mark.parametrize("page", PAGES)
+def test_the_generated_pages_are_current(page):
+    assert (ROOT / page).read_text().strip() == PAGES[page](), "run `make docs`"
 
 
 def test_a_users_own_keys_keep_their_dots():

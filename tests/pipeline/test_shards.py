@@ -8,12 +8,12 @@ from support import QUICK, autotuab, newest, shard_values, small_archive, table
 
 from common.settings.schema import Preprocess
 from common.signals.electrodes import PAPER
-from common.signals.shards import ShardStore
+from common.workspace.shards import store_for
 
 
 @pytest.fixture
 def selected(tmp_path, monkeypatch):
-    monkeypatch.setattr("common.signals.stage.SMALLEST_SHARD_BYTES", 150_000)
+    monkeypatch.setattr("common.stages.preprocess.SMALLEST_SHARD_BYTES", 150_000)
     autotuab("select", "--archive", small_archive(tmp_path / "a"), "--out", tmp_path / "w")
     return tmp_path / "w"
 
@@ -24,7 +24,7 @@ def keys_on_disk(workspace):
 
 def test_parts_of_changing_widths_leave_no_duplicate_and_no_gap(selected):
     assert "wait for other parts" in autotuab("preprocess", "--out", selected, "--part", 1, "--parts", 3)
-    assert "not in shards" in autotuab("train", "--out", selected, exit_code=2)
+    assert "`autotuab preprocess`" in autotuab("train", "--out", selected, exit_code=2)
     for part in (0, 0, 1):
         autotuab("preprocess", "--out", selected, "--part", part, "--parts", 2)
     assert len(keys_on_disk(selected)) == keys_on_disk(selected).nunique() == 12
@@ -85,7 +85,7 @@ def test_copies_under_another_name_never_sit_on_both_sides(tmp_path):
 
 def test_the_default_stores_name_is_stable():
     """If this changes, users' shards are no longer found: a new setting at its default must stay out of the name."""
-    assert ShardStore("w", Preprocess(electrodes=list(PAPER))).fingerprint == "cb98dc1efbf7c3c4"
+    assert store_for("w", Preprocess(electrodes=list(PAPER)), 1).url == "w/preprocess/cb98dc1efbf7c3c4"
 
 
 def test_clean_lists_what_is_unused_and_removes_it_only_when_told_to(selected):

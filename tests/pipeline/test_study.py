@@ -49,7 +49,7 @@ def test_folds_test_every_subject_once(trained, tmp_path):
 
 
 def test_published_figures_stand_beside_those_of_tuabs_whole_evaluation_set(tmp_path, monkeypatch):
-    monkeypatch.setattr("common.cohort.stage.TUAB_EVALUATION_FILES", 4)
+    monkeypatch.setattr("common.study.comparison.TUAB_EVALUATION_FILES", 4)
     for row in pd.read_csv(small_archive(tmp_path / "a", seconds=125)).itertuples():
         folder = tmp_path / f"tuab/edf/{'eval' if row.split == 'test' else 'train'}/{row.label}/01_tcp_ar"
         folder.mkdir(parents=True, exist_ok=True)

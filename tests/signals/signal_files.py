@@ -13,7 +13,7 @@ from support import autotuab, shard_values, small_archive, table
 from common.errors import RecordingError
 from common.settings.schema import Preprocess
 from common.signals.electrodes import PAPER
-from common.signals.preprocessing import preprocess
+from common.signals.preprocessing import preprocess, read_samples
 from common.signals.readers import opened
 
 RATE = 200
@@ -156,7 +156,8 @@ def header_of(path):
 
 def signal_of(path, minutes=20, **settings):
     with opened(str(path), path.stat().st_size) as recording:
-        return preprocess(recording, Preprocess(**{"electrodes": list(PAPER)} | settings), minutes)
+        recipe = Preprocess(**{"electrodes": list(PAPER)} | settings)
+        return preprocess(read_samples(recording, recipe, minutes), recipe, minutes)
 
 
 def microvolts_of(path, **settings):

@@ -17,7 +17,7 @@ from common.errors import RecordingError
 from common.parallel import in_threads
 from common.settings.schema import Preprocess
 from common.signals.electrodes import PAPER
-from common.signals.preprocessing import preprocess
+from common.signals.preprocessing import preprocess, read_samples
 from common.signals.readers import companions, opened, recordings_among
 from common.storage import files
 
@@ -90,7 +90,8 @@ def test_from_s3_only_the_header_and_the_wanted_minutes_are_fetched(tmp_path, mi
     with opened(url, path.stat().st_size) as recording:
         assert recording.header.duration_s == 300
         assert sum(fetched) < 20_000
-        signal = preprocess(recording, Preprocess(electrodes=list(PAPER)), minutes=1)
+        recipe = Preprocess(electrodes=list(PAPER))
+        signal = preprocess(read_samples(recording, recipe, 1), recipe, 1)
     assert sum(fetched) < 1.1 * minute
     assert_holds_waves(10 * signal.values.T.astype(float), 60, 60)
     assert not os.listdir(tempfile.tempdir)

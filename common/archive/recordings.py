@@ -1,0 +1,84 @@
+"""A row for each file of the archives, from its place and its header."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import pandas as pd
+
+from common import log
+from common.archive.attributes import kept_attributes
+from common.archive.dates import dates_in
+from common.archive.listing import Layout, list_archive
+from common.archive.place import Place
+from common.archive.sessions import name_sessions
+from common.errors import InputError
+from common.signals.readers import with_companions
+from common.splits.identity import identify
+from common.splits.ids import plain_id
+from common.storage import files
+
+BEST_LAYOUTS = ["tuab", "tueg", "manifest", "nmt", "bids", "pattern", "folder"]
+OPTIONAL_TEXT = ("corpus", "curated_label", "curated_split", "report_table", "sex", "date", "alias", "problem")
+
+
+def listed_recordings(roots: Sequence[str], layout: Layout) -> tuple[pd.DataFrame, dict[str, files.Entry]]:
+    """Each recording's place, `size` and `stamp`, and every file that the archives consist of."""
+    rows = []
+    entries: dict[str, files.Entry] = {}
+    for root in roots:
+        places, own = list_archive(root, layout)
+        rows += [(*place, root, *with_companions(place.path, own)[1:]) for place in places]
+        entries |= own
+    table = pd.DataFrame(rows, columns=[*Place._fields, "archive", "size", "stamp"])
+    table = table.astype({**dict.fromkeys(OPTIONAL_TEXT, "str"), "age": "float64"})
+    repeated = table[table.path.duplicated(keep=False)]
+    if len(repeated):
+        table = pd.concat([table.drop(repeated.index), _once_each(repeated)], ignore_index=True).astype(table.dtypes)
+    return table, entries
+
+
+def _once_each(repeated: pd.DataFrame) -> pd.DataFrame:
+    """Roots may overlap and a manifest may repeat a row, as long as they agree."""
+    unstated = (repeated.layout == "folder") | repeated.problem.notna()
+    stated = repeated.assign(subject=repeated.subject.map(plain_id).mask(unstated))
+    for column in ("subject", "curated_label", "curated_split"):
+        if (differs := stated.groupby("path")[column].nunique() > 1).any():
+            what = column.removeprefix("curated_")
+            raise InputError(f"{differs.idxmax()} is listed twice, with another {what} each time. Keep one.")
+    # A file that is both listed and in a patient's folder shows that the two names are one person's.
+    from_folder = repeated.subject.where((repeated.layout == "folder") & ~repeated.subject_is_unclear)
+    repeated = repeated.assign(
+        alias=from_folder.fillna(repeated.alias), report_line=repeated.report_line.replace(0, None)
+    )
+    by_path = repeated.sort_values("layout", key=lambda each: each.map(BEST_LAYOUTS.index), kind="stable").groupby(
+        "path"
+    )
+    joined = by_path.first().assign(problem=by_path.problem.first(skipna=False))
+    joined["reports"] = [tuple(dict.fromkeys(urls)) for urls in by_path.reports.sum()]
+    return joined.fillna({"report_line": 0}).reset_index()
+
+
+def with_headers(listed: pd.DataFrame, headers: pd.DataFrame) -> pd.DataFrame:
+    """What a table states wins over the header, and that over a date in the path, which may be a birth date."""
+    table = listed.merge(headers.drop(columns="stamp"), on="path", suffixes=("", "_in_header"))
+    for name in ("age", "sex", "date", "problem"):
+        table[name] = table[name].fillna(table.pop(f"{name}_in_header"))
+    undated = table[table.date.isna()]
+    below_root = pd.Series(list(map(str.removeprefix, undated.path, undated.archive)), undated.index, "str")
+    return table.assign(date=table.date.fillna(dates_in(below_root)))
+
+
+def attributes_of(table: pd.DataFrame, named: Sequence[str], taken: Collection[str]) -> pd.DataFrame:
+    """Those of the `other_columns` that are kept."""
+    others = pd.DataFrame([row if isinstance(row, Mapping) else {} for row in table.other_columns], table.index)
+    kept = kept_attributes(others, table.subject, named, taken)
+    if unused := [name for name in others if name not in kept and f"{name}_attribute" not in kept]:
+        # Such as a misspelt `split`.
+        log.info("index", f"columns that are not used: {', '.join(unused)} (see input.columns and index.attributes)")
+    return kept
+
+
+def identified(table: pd.DataFrame) -> pd.DataFrame:
+    """With people and sessions, in an order that does not depend on where the archive is."""
+    table = name_sessions(identify(table))
+    order = table.assign(name=table.path.map(files.name)).sort_values(["person", "session", "name", "layout", "path"])
+    return table.loc[order.index].reset_index(drop=True)

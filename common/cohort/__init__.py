@@ -1,1 +1,0 @@
-"""The select stage: which recordings train, validate and test."""

@@ -1,0 +1,76 @@
+"""A clinician's verdicts. A sheet names the recordings that were reviewed by their digests, which no move can alter."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from common import log
+from common.archive.sessions import bare_title
+from common.reports.joining import AMBIGUOUS, MISSING, join
+from common.settings.schema import Input
+from common.splits.identity import SESSION
+from common.splits.ids import plain_id
+from common.storage import files
+from common.tables.reading import check_rows, is_blank, read_labels, read_table
+
+ANCHOR = "recordings"
+DIGEST = re.compile(r"r([0-9a-f]{16})")  # The letter keeps a spreadsheet from making a number of it.
+MAX_DIGESTS = 100
+BY_NAME = f"Remove the line, or empty its `{ANCHOR}` cell to go by subject and session alone."
+
+
+def anchors(recordings: pd.DataFrame) -> pd.Series:
+    """Each session's cell in the sheet."""
+    cells = recordings.dropna(subset="digest").groupby(SESSION).digest.unique()
+    return cells.map(lambda digests: " ".join(f"r{each}" for each in digests[:MAX_DIGESTS])).rename(ANCHOR)
+
+
+def with_corrections(recordings: pd.DataFrame, sheets: Sequence[str], dialect: Input) -> pd.DataFrame:
+    """Adds `review_label`, which may be `unknown`, and `audited` for the sessions of the random sample."""
+    recordings = recordings.assign(review_label=pd.Series(None, recordings.index, "str"), audited=False)
+    for url in sheets:
+        table = read_table(url, [["subject"], ["session"], ["verdict"]], dialect.model_copy(update={"columns": {}}))
+        table = table[~is_blank(table.verdict)].drop(columns="path", errors="ignore")
+        check_rows(url, table.session == "", "the session is empty. Fill it in, or remove the line.")
+        table["verdict"] = read_labels(url, table.verdict, dialect).fillna("unknown")
+        if ANCHOR in table:
+            table = _with_present_names(url, table, recordings)
+        lines, outcomes = join(table, recordings, ["verdict"])
+        check_rows(url, outcomes == MISSING, "the subject and session are not in the archive. Mend or remove the line.")
+        check_rows(
+            url,
+            outcomes == AMBIGUOUS,
+            "the session has another verdict on another line, or its name fits two. Keep one verdict, name the "
+            "session as catalog.csv does, or add a corpus column.",
+        )
+        log.info("label", f"{len(table):,} verdicts in {files.name(url)}")
+        recordings.loc[lines.index, "review_label"] = table.verdict[lines].to_numpy()
+        if "why" in table:
+            recordings.loc[lines.index, "audited"] |= table.why[lines].str.contains("audit").to_numpy()
+    return recordings
+
+
+def _with_present_names(url: str, table: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
+    """Each anchored row with the names that its recordings' session has now."""
+    anchored = table[~is_blank(table[ANCHOR])]
+    digests = anchored[ANCHOR].str.lower().str.findall(DIGEST).explode().dropna().astype("str")
+    found = digests.rename("digest").rename_axis("line").reset_index().merge(recordings, on="digest")
+    found = found.drop_duplicates(["line", *SESSION]).join(anchored[["subject", "session"]], "line", rsuffix="_typed")
+    gone = pd.Series(~anchored.index.isin(found.line), anchored.index)
+    check_rows(url, gone, f"the recording that was reviewed is no longer in the archive. {BY_NAME}")
+    if found.empty:
+        return table
+
+    # Where the archive holds a recording twice, the names tell which was meant.
+    same_subject = found.subject.map(plain_id) == found.subject_typed.map(plain_id)
+    same_title = found.session.map(bare_title) == found.session_typed.map(bare_title)
+    found["likeness"] = 4 * same_subject + 2 * same_title + (found.session == found.session_typed)
+    found = found[found.likeness == found.groupby("line").likeness.transform("max")].set_index("line")
+    twice = pd.Series(found.index.duplicated(), found.index)
+    check_rows(url, twice, f"the recording that was reviewed is now in several sessions. {BY_NAME}")
+    # A row that was copied by hand for another patient still has the first one's cell.
+    others = (found.likeness < 4) & found.subject_typed.map(plain_id).isin(recordings.subject.map(plain_id))
+    check_rows(url, others, f"the recording that was reviewed is another subject's. {BY_NAME}")
+    names = found[["subject", "session", "corpus"]].fillna("")
+    return names.combine_first(table).reindex(table.index).fillna("")

@@ -1,0 +1,52 @@
+"""The words that the text CNN may know. Its file is shared, so a word has to show that it is no name."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from common.reports import phrases
+
+WORD = re.compile(r"[^\W\d_]+")
+MAX_WORDS = 4000  # The CNN reads the last ones: conclusions come at the end.
+NAMED = re.compile(r"\b(?:(?:name|patient|pt|re) ?:|(?:mrs?|ms|miss|mx|dr|prof|named?)\b)(?:\W{1,3}\w+){1,3}", re.I)
+LEXICON = [each for each in vars(phrases).values() if isinstance(each, re.Pattern)]
+ROUTINE_SHARE = 0.6  # Of a class's subjects. No name is that common anywhere.
+
+Words = NDArray[np.int32]
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.lower())[-MAX_WORDS:]
+
+
+def ordinary_words(text: str) -> set[str]:
+    """Those that a report writes in lower case, where it uses capitals at all, and not where a name is due."""
+    if text.islower() or not re.search(r"\b[A-ZÀ-Þ][a-zß-ÿ]|[^\0-ɏ]", text):
+        return set()
+    return {word for word in set(WORD.findall(NAMED.sub(" ", text))) if word == word.lower()}
+
+
+def choose_vocabulary(
+    known: Sequence[str], reports: Sequence[tuple[Words, Words]], sessions: pd.DataFrame, least: int, own: Sequence[str]
+) -> list[str]:
+    """Of the `known` words, by number. Each report is its words and its ordinary ones, with a row of `sessions`."""
+
+    def subjects_with(kind: int, among: pd.DataFrame) -> NDArray[np.int64]:
+        counts = np.zeros(len(known), np.int64)
+        for rows in among.groupby("person").groups.values():
+            counts[np.concatenate([reports[row][kind] for row in rows])] += 1
+        return counts
+
+    sessions = sessions.reset_index(drop=True)
+    is_no_name = subjects_with(1, sessions) >= least
+    for _, members in sessions.groupby("target"):
+        is_no_name |= subjects_with(0, members) >= max(2 * least, ROUTINE_SHARE * members.person.nunique())
+    shared = np.flatnonzero(subjects_with(0, sessions) >= least).tolist()
+    return sorted(known[at] for at in shared if is_no_name[at] or known[at] in own or _is_term(known[at]))
+
+
+def _is_term(word: str) -> bool:
+    return any(terms.fullmatch(word) for terms in LEXICON)

@@ -1,0 +1,51 @@
+"""Who is who.
+
+A subject is an id, however it is padded, and owns sessions, reports and labels. A person is all the subjects that may
+be one patient, and stays on one side of the split: in doubt that costs a recording, but never leaks one.
+"""
+
+import pandas as pd
+
+from common.splits.ids import corpus_id, plain_id, unpunctuated_id
+from common.splits.links import linked
+from common.storage.checksums import fingerprint
+
+SESSION = ["subject_key", "session"]  # The columns that name a session.
+MAX_SUBJECTS_OF_A_CODE = 10  # A header's code that more subjects share is a placeholder.
+
+
+def identify(recordings: pd.DataFrame) -> pd.DataFrame:
+    """Adds `subject_key`, `identifiers` and `person`, and spells each `subject` one way."""
+    spellings = recordings[["subject", "corpus"]].drop_duplicates()
+    spellings["id"] = pd.array(list(map(corpus_id, spellings.subject, spellings.corpus)), "str")
+    table = recordings.merge(spellings, how="left")
+
+    # Equal ids are two subjects only when both their corpora are known.
+    has_no_corpus = table.id.isin(table.id[table.corpus.isna()])
+    table["subject_key"] = table.id.where(has_no_corpus, table.corpus + "/" + table.id)
+    table["identifiers"] = _identifiers(table)
+    table["person"] = table.subject_key.groupby(linked(table)).transform("min")
+    table["subject"] = table.subject.groupby(table.subject_key).transform("min")
+    return table.drop(columns="id")
+
+
+def _identifiers(table: pd.DataFrame) -> list[list[str]]:
+    """For each recording, the hashes of all that another recording of the patient may share with it."""
+    subjects_of_code = table.groupby("patient_code").subject_key.transform("nunique")
+    codes = table.patient_code.where(subjects_of_code <= MAX_SUBJECTS_OF_A_CODE)
+    rows = list(zip(*(each.fillna("").tolist() for each in (table.id, table.subject, table.alias, codes)), strict=True))
+    found = {row: _hashes(*row) for row in set(rows)}
+    return [found[row] for row in rows]
+
+
+def _hashes(own_id: str, subject: str, alias: str, code: str) -> list[str]:
+    ids = {own_id, unpunctuated_id(subject) or own_id}
+    if alias:
+        ids |= {plain_id(alias), unpunctuated_id(alias)}
+    codes = [fingerprint("code", code)] if code else []
+    return sorted([*map(fingerprint, ids), *codes])
+
+
+def ids_in_several_corpora(recordings: pd.DataFrame) -> int:
+    subjects = recordings.dropna(subset="corpus").drop_duplicates("person")
+    return int(subjects.subject_key.str.partition("/")[2].duplicated().sum()) if len(subjects) else 0

@@ -1,0 +1,145 @@
+"""Scores a test set: with the model trained here on its own, or with a saved model on any archive."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from common.evaluation.metrics import FORMS, NAMES
+from common.pages.rendering import shown
+from common.signals.readers import ACCESS_PROBLEMS, present_entries
+from common.splits.cohort import choose_external_test
+from common.splits.copies import join_people, leave_out_repeats
+from common.splits.leaks import check_sides, in_roster, side_of
+from common.stages.index import INDEX
+from common.stages.label import LABEL, labelled_recordings
+from common.stages.preprocess import PREPROCESS, preprocessed_cohort, store_of
+from common.stages.select import SELECT
+from common.stages.train import TRAIN
+from common.statistics.counts import counted, listed
+from common.training.curves import Curves, read_curves
+from common.workspace.models import MODEL, is_complete, model_file, read_roster, survey_model
+from common.workspace.results import Result
+from common.workspace.schemas import CATALOG, MINUTES, PREDICTIONS, RECORDINGS, ROSTER, SESSIONS, USED
+from common.workspace.stage import Job, Outcome, Outputs, Stage, Task
+
+if TYPE_CHECKING:
+    from common.evaluation.report import Evaluation
+
+METRICS, REPORT = "metrics.json", "report.html"
+
+
+def evaluate_trained(task: Task) -> Outcome:
+    from common.evaluation.report import Evaluation
+    from common.evaluation.scores import score_signals
+    from common.models.hardware import hardware_for
+    from common.models.saved import load_model
+    from common.workspace.mapping import mapped_signals
+
+    trained, files = task.inputs[TRAIN], preprocessed_cohort(task)
+    files.loc[files.was_selected, ["split", "reason"]] = trained.table(USED)[["split", "reason"]].to_numpy()
+    check_sides(roster := trained.table(ROSTER), side_of(files, "test"))
+    test = files[files.split == "test"]
+    signals = mapped_signals("evaluate", store_of(task.inputs[PREPROCESS]), test)
+    scores = score_signals(load_model(trained.file(MODEL)), test.index, signals, hardware_for(task.settings.compute))
+    settings = {section: trained.record["settings"][section] for section in ("select", "train")}
+    evaluation = Evaluation(files, scores, task.settings.evaluate.resamples, is_complete(roster))
+    return _outcome(task, evaluation, read_curves(trained.url), settings)
+
+
+def survey_saved(task: Task) -> pd.DataFrame:
+    """The model, and the recordings' files: the index has read only their openings."""
+    model = survey_model(
+        model_file(str(task.settings.evaluate.model)), "model", task.settings.origin, task.settings.out
+    )
+    paths = task.inputs[INDEX].table(RECORDINGS).path.tolist()
+    stamps = [entry.stamp for entry in present_entries(paths)]
+    return pd.concat([model, pd.DataFrame({"name": paths, "state": stamps})], ignore_index=True)
+
+
+def evaluate_saved(task: Task) -> Outcome:
+    from common.evaluation.report import Evaluation
+    from common.evaluation.scores import score_files
+    from common.models.hardware import hardware_for
+    from common.models.saved import load_model
+
+    surveyed = task.survey[:1]
+    model, roster = load_model(surveyed.url[0]), read_roster(surveyed, task.settings.origin)
+    selection = choose_external_test(labelled_recordings(task), model.preprocessing)
+    files = selection.table
+    selection.leave_out(in_roster(files, roster), "the model was trained on this subject")
+    files["was_selected"] = selection.kept
+
+    # The test subjects' other recordings are read too, since one of them may be the copy.
+    to_read = files[files.person.isin(files.person[selection.kept]) & files.problem.isna()]
+    scores, found = score_files("evaluate", model, to_read, selection.kept, hardware_for(task.settings.compute))
+    files[["landmarks", "start_s"]] = found[["landmarks", "start_s"]]
+    selection.leave_out(found.problem.notna(), found.problem)
+    selection.leave_out(in_roster(files, roster), "the model was trained on a copy of a recording of this subject")
+    join_people(selection)
+    leave_out_repeats(selection)
+    files = selection.result()
+    check_sides(roster, side_of(files, "test"))
+
+    evaluation = Evaluation(files, scores, task.settings.evaluate.resamples, is_complete(roster))
+    outcome = _outcome(task, evaluation, [], {})
+    return replace(
+        outcome,
+        counts={**outcome.counts, "reasons": counted(files.reason), "model": surveyed.url[0]},
+        problems=files[["path"]].join(found.problem)[files.was_selected],
+        retry=bool(found.problem.isin(ACCESS_PROBLEMS).any()),
+    )
+
+
+def _outcome(task: Task, evaluation: "Evaluation", curves: Curves, settings: Mapping[str, Any]) -> Outcome:
+    labelled = task.inputs[LABEL]
+    outputs: Outputs = {
+        PREDICTIONS: PREDICTIONS.select(evaluation.predictions),
+        SESSIONS: SESSIONS.select(evaluation.sessions),
+        MINUTES: MINUTES.select(evaluation.scores.minutes(evaluation.tested)),
+        METRICS: evaluation.figures,
+        REPORT: evaluation.page(labelled.table(CATALOG), labelled.counts, curves, settings),
+    }
+    return Outcome(outputs, evaluation.figures)
+
+
+def headline(result: Result) -> str:
+    counts = result.counts
+    figures = f"accuracy {shown(counts['accuracy'], '.1%')}, AUC {shown(counts['auc'], '.3f')}"
+    caveat = " (synthetic: not a clinical result)" if counts["synthetic"] else ""
+    return f"{counts['n']:,} recordings, {figures}{caveat}"
+
+
+def summary(result: Result) -> Iterator[str]:
+    counts = result.counts
+    if "model" in counts:
+        yield f"model: {counts['model']}"
+        yield from listed(counts["reasons"])
+    yield f"{counts['n']:,} test recordings of {counts['subjects']:,} subjects. {counts['test_labels']}"
+    for metric, name in NAMES.items():
+        ends = [shown(end, FORMS[metric]) for end in counts["intervals"][metric] or ()]
+        interval = f"  (95% interval {' to '.join(ends)})" if ends else ""
+        yield f"{name:<12}{shown(counts[metric], FORMS[metric]):>7}{interval}"
+    if counts["threshold"] != 0.5:
+        at_half = [f"{metric} {shown(counts['at_half'][metric], FORMS[metric])}" for metric in NAMES if metric != "auc"]
+        yield f"that is at a threshold of {counts['threshold']:.3g}; at 0.5: {', '.join(at_half)}"
+    if counts["synthetic"]:
+        yield "these figures come from synthetic recordings: they are not clinical results"
+    yield f"report: {result.file(REPORT)}"
+
+
+OUTPUTS = (PREDICTIONS, SESSIONS, MINUTES, METRICS, REPORT)
+EVALUATE = Stage(
+    name="evaluate",
+    version=1,
+    settings=("evaluate", "compute.precision"),
+    inputs=(LABEL, SELECT, PREPROCESS, TRAIN),
+    outputs=OUTPUTS,
+    permanent=OUTPUTS,
+    work=evaluate_trained,
+    summary=summary,
+    headline=headline,
+    job=Job("evaluate", "evaluate", "scores the test set and writes the report"),
+)
+EVALUATE_MODEL = replace(EVALUATE, inputs=(INDEX, LABEL), survey=survey_saved, work=evaluate_saved)

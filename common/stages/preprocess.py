@@ -1,0 +1,159 @@
+"""Turns the cohort's recordings into shards, and finds the copies among them."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from rich.filesize import decimal
+
+from common import log
+from common.settings.schema import Preprocess
+from common.signals.readers import ACCESS_PROBLEMS, present_entries
+from common.splits.cohort import unused_of_used_people
+from common.splits.copies import leave_out_repeats, separate_sides
+from common.splits.training_sets import Selection
+from common.stages.select import SELECT, recipe_for
+from common.statistics.counts import counted, listed
+from common.storage import files
+from common.storage.checksums import fingerprint
+from common.storage.locations import check_archives
+from common.workspace.filling import fill
+from common.workspace.results import Result
+from common.workspace.schemas import COHORT, LANDMARKS, SIGNALS
+from common.workspace.shards import NO_TENSOR, ShardStore, store_for
+from common.workspace.stage import Job, Outcome, Outputs, Stage, Task
+
+RECIPE = "recipe.json"
+SHARD_BYTES = 2**27
+SMALLEST_SHARD_BYTES = 2**21
+SHARDS_WANTED = 32  # So that even a small cohort can be shared between pods.
+BYTES_A_POD = 30e9  # Five minutes' work at 100 MB a second.
+MAX_PODS = 64
+BYTES_A_GPU = 0.7 * 80e9
+FOUND = ["shard", "offset", "samples", "checksum", "start_s", "note", "problem", "landmarks"]
+
+
+def survey(task: Task) -> pd.DataFrame:
+    """The recordings to read, as their files are now."""
+    check_archives(task.inputs[SELECT].record["settings"]["archive"])
+    cohort, recipe = task.inputs[SELECT].table(COHORT), task.settings.preprocess
+    cohort["is_used"] = cohort.split != "excluded"
+    wanted = cohort[cohort.is_used | unused_of_used_people(cohort)]
+    _, sizes, stamps = zip(*present_entries(wanted.path.tolist()), strict=True)
+    minutes = np.where(wanted.split == "test", recipe.test_minutes, recipe.minutes).tolist()
+    # Format 1's cohorts have no digests.
+    names = wanted.digest.fillna(wanted.path)
+    lookups = list(map(fingerprint, names, stamps, minutes, wanted.is_used.tolist()))
+    wanted = wanted.assign(size=np.where(sizes, sizes, wanted["size"]), stamp=stamps, minutes=minutes, lookup=lookups)
+    return wanted.assign(name=wanted.path.where(wanted.stamp != "", wanted.path + " gone"), state=wanted.stamp)
+
+
+def work(task: Task) -> Outcome | None:
+    store, wanted, (part, parts) = _store(task), task.survey, task.part
+    # Batches depend on the cohort alone, so that any number of parts, now or in a rerun, cuts the same shards.
+    sizes = _shard_bytes(store, wanted)
+    batch = sizes.cumsum() // np.clip(sizes.sum() / SHARDS_WANTED, SMALLEST_SHARD_BYTES, SHARD_BYTES)
+    contents = store.contents()
+    todo = wanted.assign(batch=batch)[(pd.factorize(batch)[0] % parts == part) & _is_due(wanted, contents)]
+    preprocessed = 0
+    if len(todo):
+        preprocessed = fill(store, todo, contents)
+        contents = store.contents()
+    if waiting := int((~wanted.lookup.isin(contents.lookup)).sum()):
+        log.info("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
+        return None
+
+    found = contents.drop_duplicates("lookup").set_index("lookup").loc[wanted.lookup, FOUND].set_axis(wanted.index)
+    used = found[wanted.is_used]
+    cohort = task.inputs[SELECT].table(COHORT)
+    selection = Selection(cohort.drop(columns="problem").join(found).fillna(NO_TENSOR))
+    selection.leave_out(used.problem.notna(), used.problem)
+    unusable = selection.table.reason
+    separate_sides(selection)
+    leave_out_repeats(selection)
+    table = selection.result()
+    outputs: Outputs = {
+        SIGNALS: SIGNALS.select(table),
+        LANDMARKS: LANDMARKS.select(table),
+        RECIPE: store.recipe.model_dump(),
+    }
+    counts = {
+        "recordings": int(used.problem.isna().sum()),
+        "bytes": int(store.bytes_of(used.samples).sum()),
+        "electrodes": store.recipe.electrodes,
+        "problems": counted(used.problem + " (" + cohort.label + ")"),
+        "copies": counted(table.reason[unusable.isna()]),
+        "notes": counted(used.note),
+    }
+    problems = wanted[["path"]].join(found.problem)[wanted.is_used | found.problem.notna()]
+    remark = f"{preprocessed:,} read now" if preprocessed else "already finished"
+    return Outcome(outputs, counts, problems, bool(found.problem.isin(ACCESS_PROBLEMS).any()), remark)
+
+
+def store_of(result: Result) -> ShardStore:
+    recipe = {name: value for name, value in result.json(RECIPE).items() if name in Preprocess.model_fields}
+    return ShardStore(files.parent(result.url), Preprocess(**recipe))
+
+
+def preprocessed_cohort(task: Task) -> pd.DataFrame:
+    """For a later stage: the cohort as its samples left it, with their places and landmarks."""
+    cohort, signals = task.inputs[SELECT].table(COHORT), task.inputs[PREPROCESS].table(SIGNALS)
+    landmarks = task.inputs[PREPROCESS].table(LANDMARKS).landmarks
+    return cohort.assign(was_selected=cohort.split != "excluded", **signals, landmarks=landmarks)
+
+
+def _store(task: Task) -> ShardStore:
+    return store_for(task.settings.out, recipe_for(task.inputs[SELECT], task.settings.preprocess), task.stage.version)
+
+
+def _is_due(wanted: pd.DataFrame, contents: pd.DataFrame) -> pd.Series:
+    return ~wanted.lookup.isin(contents.lookup[~contents.problem.isin(ACCESS_PROBLEMS)])
+
+
+def _seconds_read(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
+    return (wanted.duration_s - store.recipe.skip_seconds).clip(0, 60 * wanted.minutes)
+
+
+def _shard_bytes(store: ShardStore, wanted: pd.DataFrame) -> pd.Series:
+    return store.bytes_of(_seconds_read(store, wanted) * store.recipe.rate_hz)
+
+
+def estimate(task: Task) -> Iterator[str]:
+    store, wanted = _store(task), task.survey
+    todo, used = wanted[_is_due(wanted, store.contents())], wanted[wanted.is_used]
+    fetched = int((todo["size"] * _seconds_read(store, todo) / todo.duration_s).sum())
+    sizes = _shard_bytes(store, used)
+    training = int(sizes[used.split != "test"].sum())
+    pods = min(MAX_PODS, max(1, math.ceil(fetched / BYTES_A_POD)))
+    yield f"{len(used):,} files are used; {len(todo):,} are still to preprocess, {decimal(fetched)} to fetch"
+    yield f"shards: {decimal(int(sizes.sum()))}, of which training needs {decimal(training)} of scratch space"
+    yield f"suggested pods: {pods} to preprocess; {math.ceil(training / BYTES_A_GPU)} GPU of 80 GB to hold the data"
+
+
+def headline(result: Result) -> str:
+    return f"{result.counts['recordings']:,} recordings, {decimal(result.counts['bytes'])}"
+
+
+def summary(result: Result) -> Iterator[str]:
+    counts = result.counts
+    yield f"{counts['recordings']:,} recordings in shards"
+    yield f"{len(counts['electrodes'])} electrodes: {' '.join(counts['electrodes'])}"
+    yield from listed(counts["problems"] | counts["copies"]) + listed(counts["notes"], "kept")
+
+
+PREPROCESS = Stage(
+    name="preprocess",
+    version=1,
+    settings=("preprocess",),
+    inputs=(SELECT,),
+    survey=survey,
+    outputs=(SIGNALS, LANDMARKS, RECIPE),
+    folder=lambda task: files.name(_store(task).url),
+    verify=lambda result: store_of(result).verify(result.table(SIGNALS)),
+    work=work,
+    estimate=estimate,
+    summary=summary,
+    headline=headline,
+    job=Job("preprocess", "preprocess", "turns the cohort's recordings into shards"),
+)

@@ -1,0 +1,81 @@
+"""Chooses the recordings that train, validate and test."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from common.errors import InputError
+from common.settings.schema import Preprocess
+from common.splits.cohort import choose_cohort, labels_by_split, why_unusable
+from common.splits.leaks import in_roster
+from common.stages.index import INDEX
+from common.stages.label import CATALOG_CSV, LABEL, labelled_recordings
+from common.statistics.counts import counted, listed, tally
+from common.workspace.models import read_roster, survey_model
+from common.workspace.results import Result
+from common.workspace.schemas import COHORT, RECORDINGS
+from common.workspace.stage import Outcome, Stage, Task
+
+ELECTRODES = "electrodes.json"
+
+
+def survey(task: Task) -> pd.DataFrame:
+    return survey_model(task.settings.label.text_model, "text model", task.settings.origin, task.settings.out)
+
+
+def work(task: Task) -> Outcome:
+    labelled = labelled_recordings(task)
+    taught_text_model = in_roster(labelled, read_roster(task.survey, task.settings.origin))
+    cohort, electrodes = choose_cohort(labelled, task.settings.select, task.settings.preprocess, taught_text_model)
+    if why := why_unusable(cohort):
+        catalog = task.inputs[LABEL].file(CATALOG_CSV)
+        raise InputError(f"{why}\nCheck the labels in {catalog}, or add reports, labels or recordings.")
+
+    own_test = cohort.curated_split == "test"
+    found_again = cohort.person[cohort.person.isin(cohort.person[own_test]) & ~own_test]
+    counts = {
+        "files": len(cohort),
+        "splits": labels_by_split(cohort),
+        "reasons": counted(cohort.reason),
+        "own_test_subjects": cohort.person[own_test].nunique(),
+        "test_subjects_in_training_archive": found_again.nunique(),
+    }
+    attributes = task.inputs[INDEX].attributes(RECORDINGS)
+    return Outcome({COHORT: COHORT.select(cohort, attributes), ELECTRODES: {"electrodes": electrodes}}, counts)
+
+
+def recipe_for(cohort: Result, settings: Preprocess) -> Preprocess:
+    """The settings, with the cohort's electrodes in place of `auto`."""
+    chosen = cohort.counts if cohort.is_format_1 else cohort.json(ELECTRODES)
+    return settings.model_copy(update={"electrodes": chosen["electrodes"]})
+
+
+def headline(result: Result) -> str:
+    return tally({split: sum(labels.values()) for split, labels in result.counts["splits"].items()})
+
+
+def summary(result: Result) -> Iterator[str]:
+    counts = result.counts
+    yield "; ".join(f"{split} {tally(labels) or 'none'}" for split, labels in counts["splits"].items())
+    if counts["own_test_subjects"]:
+        found = f"{counts['test_subjects_in_training_archive']:,} of {counts['own_test_subjects']:,}"
+        yield f"{found} test subjects were also found in the training archive, and kept out of training"
+    else:
+        yield "the archive has no test set, so one is held out by subject"
+    yield from listed(counts["reasons"])
+    yield f"cohort: {result.file(COHORT.file)}"
+
+
+SELECT = Stage(
+    name="select",
+    version=1,
+    # What preprocessing could not use is left out here, so that balancing counts only usable recordings.
+    settings=("select", "preprocess.electrodes", "preprocess.skip_seconds"),
+    inputs=(INDEX, LABEL),
+    survey=survey,
+    outputs=(COHORT, ELECTRODES),
+    work=work,
+    summary=summary,
+    headline=headline,
+    job=INDEX.job,
+)

@@ -1,0 +1,1 @@
+"""Counts, kappa, intervals and resampling."""

@@ -1,0 +1,161 @@
+"""Tables as people save them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import pandas as pd
+
+from common.errors import InputError
+from common.settings.schema import Input
+from common.tables import sheets
+from common.tables.writing import FORMULA
+
+MAX_TITLE_ROWS = 30
+SYNONYMS = {  # The first that a table has is taken.
+    "path": ("file_path", "filepath", "file", "filename", "file_name", "recordname"),
+    "subject": ("subject_id", "subjectid", "patient_id", "patientid", "participant_id", "mrn", "patient"),
+    "session": ("session_id", "sessionid"),
+    "report": ("report_path", "report_file"),
+    "report_text": ("reporttext",),
+    "label": ("pathological", "abnormal", "is_abnormal"),
+    "p_abnormal": ("probability_of_abnormal",),
+    "sex": ("gender",),
+    "date": ("study_date", "eeg_date", "recording_date", "date_of_study", "date_of_eeg", "acq_time"),
+}
+DECISIVE = {*SYNONYMS, "split"} - {"date"}  # Of two columns with such a name, the first is not simply taken.
+BLANK_WORDS = ("", "n/a", "na", "#n/a", "nan", "null", "none", "-", "?")
+LABEL_WORDS = {
+    "normal": ("normal", "0", "false", "no", "non-pathological"),
+    "abnormal": ("abnormal", "1", "true", "yes", "pathological"),
+    "unknown": ("unknown", *BLANK_WORDS),
+}
+
+
+class Cells(NamedTuple):
+    header: list[str]
+    rows: dict[int, list[str]]  # By line number.
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
+
+
+def read_table(url: str, needs: Sequence[Sequence[str]], dialect: Input) -> pd.DataFrame:
+    """Stripped text, indexed by line number. The header is the first row with one name of each group in `needs`."""
+    header, rows = read_cells(url, needs, dialect)
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=str)
+
+
+def read_cells(url: str, needs: Sequence[Sequence[str]], dialect: Input) -> Cells:
+    """`read_table` without the cost of a data frame, for many small tables."""
+    lacking, found = needs, []
+    with sheets.readings(url, dialect.encoding) as readings:
+        for rows in readings:
+            header: list[str] = []
+            with suppress(sheets.UnclosedQuoteError):
+                for _, cells in islice(rows, MAX_TITLE_ROWS + 1):
+                    names = _our_names(cells, dialect.columns)
+                    if not (absent := [group for group in needs if set(group).isdisjoint(names)]):
+                        header = names
+                        break
+                    lacking = min(lacking, absent, key=len)
+            if header:
+                found.append(_body(url, header, cells, rows))
+                if not sheets.is_workbook(url):
+                    break
+    if len(filled := [each for each in found if each.rows]) > 1:
+        raise InputError(f"{url} has {len(filled)} sheets with these columns. Keep one, or save each as a file.")
+    if not found:
+        raise InputError(
+            f"{url} has no column for {', nor for '.join(map(' or '.join, lacking))}. "
+            f"Add it, or name yours: --set input.columns.{lacking[0][0]}=NAME."
+        )
+    return (filled or found)[0]
+
+
+def _our_names(cells: Sequence[str], columns: Mapping[str, str]) -> list[str]:
+    names = [column_name(cell) for cell in cells]
+    chosen = {column_name(theirs): ours for ours, theirs in columns.items() if column_name(theirs) in names}
+    names = [chosen.get(name) or (f"{name}_unused" if name in chosen.values() else name) for name in names]
+    for ours, synonyms in SYNONYMS.items():
+        if ours not in names and (found := next((name for name in synonyms if name in names), None)):
+            names[names.index(found)] = ours
+    return names
+
+
+def _body(url: str, header: list[str], header_cells: Sequence[str], rows: sheets.Rows) -> Cells:
+    width, body, seen = len(header), {}, 0
+    place = {name: at for at, name in reversed(list(enumerate(header))) if name}
+    kept = sorted(place.values())
+    twins = [(place[name], at) for at, name in enumerate(header) if name in DECISIVE and place[name] != at]
+    titles = list(map(_plain, header_cells))
+    for line, raw in rows:
+        sheets.check_cells(url, seen := seen + max(width, len(raw)))
+        cells = [*map(_plain, raw), *[""] * (width - len(raw))]
+        if any(cells[width:]) and not sheets.is_workbook(url):  # In a sheet, that is a note beside the table.
+            raise InputError(f"{url}, line {line}: more cells than the header. Quote cells that hold the separator.")
+        for first, second in twins:
+            if cells[first] != cells[second] and cells[:width] != titles:
+                raise InputError(f"{url}, line {line}: two columns are named {header[first]}, and differ. Remove one.")
+        if any(own := [cells[at] for at in kept]) and cells[:width] != titles:
+            body[line] = own
+    return Cells([header[at] for at in kept], body)
+
+
+def _plain(cell: str) -> str:
+    """Without padding, and without what keeps a spreadsheet from running it or dropping its zeros."""
+    cell = cell.strip()
+    if cell.startswith("'") and (cell[1:].startswith(FORMULA) or cell[1:].isdigit()):
+        return cell[1:].strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') and cell[2:-1].isalnum() else cell
+
+
+def meaning(url: str, line: int, name: str, cell: str, meanings: Mapping[str, str], remedy: str) -> str | None:
+    """What one cell's word means, where `unknown` is None."""
+    word = unicodedata.normalize("NFKC", cell).casefold()
+    if (found := meanings.get(word) or meanings.get(re.sub(r"(?<=\d)[.,]0+$|\.$", "", word))) is None:
+        # Anything but one word may be a report, or its file name, that has slipped a column.
+        shown = repr(cell) if re.fullmatch(r"[^\W\d]{1,20}|-?\d\.?\d?", cell) else "the cell"
+        raise InputError(f"{url}, line {line}: {shown} is not a known {name}. {remedy}")
+    return None if found == "unknown" else found
+
+
+def translated(url: str, column: pd.Series, meanings: Mapping[str, str], remedy: str) -> pd.Series:
+    """Maps each cell's word to its meaning, and `unknown` to missing."""
+    words = column.drop_duplicates().items()
+    found = {cell: meaning(url, line, str(column.name), cell, meanings, remedy) for line, cell in words}
+    return column.map(found).astype("str")
+
+
+LABEL_REMEDY = "Use normal and abnormal, or say what yours mean: --set input.label_words.WORD=abnormal."
+
+
+def label_meanings(dialect: Input) -> dict[str, str]:
+    meanings = {word: label for label, words in LABEL_WORDS.items() for word in words}
+    # In a column named is_normal, 1 and true do not mean abnormal: the user has to say what they mean.
+    if re.search(r"(?<!ab)normal|healthy|non_?path", column_name(dialect.columns.get("label", ""))):
+        meanings = {word: label for word, label in meanings.items() if label in (word, "unknown")}
+    return meanings | {word.casefold(): label for word, label in dialect.label_words.items()}
+
+
+def read_labels(url: str, column: pd.Series, dialect: Input) -> pd.Series:
+    return translated(url, column, label_meanings(dialect), LABEL_REMEDY)
+
+
+def is_blank(column: pd.Series) -> pd.Series:
+    return column.str.lower().isin(BLANK_WORDS)
+
+
+def check_rows(url: str, wrong: pd.Series, message: str) -> None:
+    """Stops at the first wrong line, and never quotes it."""
+    if wrong.any():
+        raise InputError(f"{url}, line {wrong.idxmax()}: {message}")
+
+
+def check_ids(url: str, subjects: pd.Series) -> None:
+    rounded = subjects.str.fullmatch(r"\d(?:[.,]\d+)?[eE]\+\d+")
+    check_rows(url, rounded, "a spreadsheet has rounded the subject's id. Export it again with ids as text.")

@@ -1,0 +1,57 @@
+"""Scores new recordings with a saved model."""
+
+from collections.abc import Sequence
+
+from common import log
+from common.archive.headers import header_rows
+from common.archive.listing import Layout
+from common.archive.recordings import identified, listed_recordings, with_headers
+from common.errors import InputError
+from common.evaluation.scores import score_files
+from common.models.hardware import hardware_for
+from common.models.saved import load_model
+from common.settings.schema import Preprocess, Settings
+from common.statistics.counts import counted, listed, tally
+from common.storage import files
+from common.storage.locations import check_access, check_outside
+from common.storage.outputs import check_replaceable, publish
+from common.tables.writing import to_csv
+from common.workspace.models import model_file
+from common.workspace.schemas import HEADERS
+
+PREDICTIONS, SESSIONS, MINUTES = OUTPUTS = ("predictions.csv", "sessions.csv", "minutes.csv")
+
+
+def predict(settings: Settings, inputs: Sequence[str], location: str) -> None:
+    check_outside(settings.out, inputs)
+    check_access(settings.out, location)
+    check_replaceable(settings.out, OUTPUTS)
+    if settings.preprocess != Preprocess() and not settings.preset:
+        log.info("predict", "the preprocess settings do not apply: a model brings its own")
+    log.info("predict", f"model: {(location := model_file(location))}")
+    model = load_model(location)
+
+    table, _ = listed_recordings(inputs, Layout(inputs, settings.index.pattern, settings.input))
+    entries = list(map(files.Entry, table.path, table["size"].tolist(), table.stamp))
+    headers = HEADERS.from_rows(log.progress("predict", header_rows(entries), len(entries), "headers"))
+    table = identified(with_headers(table, headers))
+    readable = table.problem.isna()
+    scores, found = score_files("predict", model, table[readable], readable, hardware_for(settings.compute))
+    table = table.assign(
+        problem=table.problem.fillna(found.problem), note=found.note.combine_first(table.note), start_s=found.start_s
+    )
+
+    scored = scores.files(table)
+    tables = {
+        PREDICTIONS: scored[["path", "p_abnormal", "predicted", "problem", "note", "subject", "session"]],
+        SESSIONS: scores.sessions(table).drop(columns=["person", "subject_key"]),
+        MINUTES: scores.minutes(table),
+    }
+    publish(settings.out, {name: to_csv(each) for name, each in tables.items()})
+    log.info("predict", *listed(counted(table.problem)))
+    url = f"{settings.out}/{PREDICTIONS}"
+    if table.problem.notna().all():
+        raise InputError(f"No file could be scored. The reason for each is in {url}.")
+    log.info("predict", f"{tally(counted(scored.predicted))} at a threshold of {model.point.threshold:.3g}: {url}")
+    if model.synthetic:
+        log.info("predict", "the model was trained on synthetic recordings: these are not clinical results")

@@ -1,0 +1,1 @@
+"""Stages, the runner that walks them, and all that a workspace stores."""

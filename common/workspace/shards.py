@@ -1,0 +1,155 @@
+"""The store of preprocessed recordings that all cohorts with the same preprocessing share."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import save
+
+from common.errors import DamageError
+from common.parallel import in_threads
+from common.settings.schema import Preprocess
+from common.signals.extraction import Extract
+from common.signals.landmarks import Landmarks, landmarks_of
+from common.signals.readers import ACCESS_PROBLEMS
+from common.storage import files
+from common.storage.checksums import fingerprint
+from common.storage.formats import (
+    FORMAT_VERSION,
+    parsing,
+    read_json,
+    read_parquet,
+    read_stored,
+    safetensors_header,
+    to_json,
+    to_parquet,
+)
+from common.workspace.schemas import SHARD
+from common.workspace.upgrades import store_name, upgraded_table
+
+NO_TENSOR = {"offset": 0, "samples": 0, "checksum": 0}
+MAX_THREADS = 8  # Each may hold a shard.
+
+
+@dataclass(frozen=True)
+class ShardStore:
+    url: str
+    recipe: Preprocess
+
+    def tensors_url(self, shard: str) -> str:
+        return f"{self.url}/{shard}.safetensors"
+
+    def bytes_of(self, samples: Any) -> Any:
+        return samples * 2 * len(self.recipe.electrodes)
+
+    def write_shard(self, recordings: Sequence[Mapping[str, Any]], extracts: Sequence[Extract]) -> None:
+        """A shard's name follows from its keys, so two pods with the same work write the same files."""
+        keys = [recording["key"] for recording in recordings]
+        shard = f"shard-{fingerprint(sorted(keys))}"
+        signals = {key: each.signal for key, each in zip(keys, extracts, strict=True) if each.signal}
+        data = save({key: signal.values for key, signal in signals.items()}, {"format_version": str(FORMAT_VERSION)})
+        layout, start = safetensors_header(data)
+        files.write(self.tensors_url(shard), data)
+        written = files.stat(self.tensors_url(shard))
+
+        rows = []
+        for recording, found in zip(recordings, extracts, strict=True):
+            row = without_tensor(recording, found) | {"shard": shard, "shard_stamp": written and written.stamp}
+            if signal := found.signal:
+                row |= {"offset": start + layout[recording["key"]]["data_offsets"][0], "samples": len(signal.values)}
+                row |= {"checksum": zlib.crc32(signal.values.data), "start_s": signal.start_s, "note": signal.note}
+            rows.append(row)
+        self._write_table(shard, rows)  # Last: a shard without its table does not count.
+
+    def write_links(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        """For recordings whose tensor is in an earlier shard, or of which only the landmarks are wanted."""
+        self._write_table(f"links-{fingerprint(sorted((row['path'], row['lookup']) for row in rows))}", rows)
+
+    def _write_table(self, name: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        files.write(f"{self.url}/{name}.parquet", to_parquet(SHARD.checked(SHARD.from_rows(rows))))
+
+    def contents(self) -> pd.DataFrame:
+        """The rows of all whole tables whose tensors are whole, with those that may be worth another try last."""
+        stamps = self._stamps()
+        urls = [url for url in stamps if url.endswith(".parquet")]
+        tables = in_threads(shard_table, urls, min(MAX_THREADS, files.threads_for(self.url)))
+        rows = pd.concat([SHARD.from_rows(), *(each for each in tables if each is not None)], ignore_index=True)
+        rows = rows[~rows.shard.isin(self._damaged(rows, stamps))]
+        return rows.sort_values("problem", key=lambda problems: problems.isin(ACCESS_PROBLEMS), kind="stable")
+
+    def verify(self, signals: pd.DataFrame) -> None:
+        """Raises DamageError unless the tensors of these rows are as they were written."""
+        signals = signals[signals.samples > 0]
+        held = self.contents()
+        found = signals.merge(held[["shard", "offset", "checksum"]].drop_duplicates(), how="left", indicator=True)
+        if len(lost := found.shard[found["_merge"] == "left_only"]):
+            raise DamageError(f"The shard {self.tensors_url(lost.iloc[0])} is damaged or missing.")
+
+    def landmarks_of(self, row: Mapping[str, Any]) -> Landmarks:
+        """From the tensor, for a row of format 1."""
+        if not row["samples"] or not files.stat(url := self.tensors_url(row["shard"])):
+            return Extract().landmarks
+        data = files.read(url, row["offset"], row["offset"] + self.bytes_of(row["samples"]))
+        values = np.frombuffer(data, np.float16).reshape(row["samples"], -1)
+        return landmarks_of(values.T.astype(np.float32), self.recipe.electrodes, self.recipe.rate_hz)
+
+    def discard(self, shard: str) -> None:
+        files.remove(self.tensors_url(shard))
+
+    def _stamps(self) -> dict[str, str]:
+        return {entry.url: entry.stamp for entry in files.walk(self.url) if files.parent(entry.url) == self.url}
+
+    def _damaged(self, rows: pd.DataFrame, stamps: Mapping[str, str]) -> list[str]:
+        """A shard that was touched since it was last known to be whole is read: is it damaged, or only copied?"""
+        notes, whole = f"{self.url}/verified.json", {}
+        with suppress(DamageError):
+            whole = read_json(notes)["stamps"]
+        now = rows.shard.dropna().map(lambda shard: stamps.get(self.tensors_url(shard), "")).astype("str")
+        rows = rows.assign(now=now).dropna(subset="now")
+        untouched = rows.shard[(rows.now == rows.shard_stamp) | (rows.now == rows.shard.map(whole))]
+        touched = [group for _, group in rows[~rows.shard.isin(untouched)].groupby("shard")]
+        intact = list(in_threads(self._is_intact, touched, MAX_THREADS))
+        if verified := {each.shard.iloc[0]: each.now.iloc[0] for each, ok in zip(touched, intact, strict=True) if ok}:
+            with suppress(PermissionError):  # A reader may have no right to write, and only loses time by it.
+                files.write(notes, to_json({"stamps": whole | verified}))
+        return [each.shard.iloc[0] for each in touched if each.shard.iloc[0] not in verified]
+
+    def _is_intact(self, rows: pd.DataFrame) -> bool:
+        url = self.tensors_url(rows.shard.iloc[0])
+        try:
+            data = read_stored(url)
+            with parsing(url):
+                layout, start = safetensors_header(data)
+                return all(
+                    self._holds(data, layout[row.key], start, row) for row in rows[rows.samples > 0].itertuples()
+                )
+        except DamageError:
+            return False
+
+    def _holds(self, data: bytes, described: Mapping[str, Any], start: int, row: Any) -> bool:
+        span = [row.offset - start, row.offset - start + self.bytes_of(row.samples)]
+        if described != {"dtype": "F16", "shape": [row.samples, len(self.recipe.electrodes)], "data_offsets": span}:
+            return False
+        return bool(zlib.crc32(memoryview(data)[start:][slice(*span)]) == row.checksum)
+
+
+def store_for(workspace: str, recipe: Preprocess, version: int) -> ShardStore:
+    """The minutes are in each recording's key instead, so that a 1- and a 20-minute cohort share their test set."""
+    return ShardStore(f"{workspace}/preprocess/{store_name(recipe, version)}", recipe)
+
+
+def without_tensor(recording: Mapping[str, Any], found: Extract) -> dict[str, Any]:
+    return {**recording, **NO_TENSOR, "content": found.content, "landmarks": found.landmarks, "problem": found.problem}
+
+
+def shard_table(url: str) -> pd.DataFrame | None:
+    """None if it is damaged or gone. The rows of format 1 have no `lookup`."""
+    try:
+        table = read_parquet(url)
+    except DamageError:
+        return None
+    return table if "lookup" in table else upgraded_table(SHARD, table)

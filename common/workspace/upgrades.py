@@ -1,0 +1,77 @@
+"""Format 1's records, tables and names, in today's terms."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from common.settings.schema import Preprocess, Settings
+from common.storage.checksums import fingerprint
+from common.tables.schema import Schema
+
+# Format 1's names cover these settings, at their defaults too.
+RECIPE = "electrodes skip_seconds section remove_offset reference notch_hz clip_uv rate_hz check_quality"
+TRAIN = (
+    "architecture dense recipe learning_rate weight_decay epochs min_steps batch_size batch_per_rank crop_seconds "
+    "class_weights session_bag labels pretrain start_from ensemble threshold target calibrate seed"
+)
+FILLERS = {"bool": False, "int64": 0, "float64": np.nan}
+
+
+def upgraded_record(record: dict[str, Any], name: str) -> dict[str, Any]:
+    if record["format_version"] > 1:
+        return record
+    return record | {"version": 0, "files": {}, "problems": None, "retry": False, "lineage": name, "digest": name}
+
+
+def upgraded_table(schema: Schema, table: pd.DataFrame) -> pd.DataFrame:
+    """Columns that format 1 lacked are derived where they can be, and otherwise empty."""
+    derived: dict[str, Any] = {"subject_key": table.get("person")}
+    if "id" in table:
+        derived["identifiers"] = [[fingerprint(each)] for each in table.id]
+    if "split" in table:
+        derived["meant_for_test"] = table.split == "test"
+    absent = {name: FILLERS.get(column.kind) for name, column in schema.columns.items() if name not in table}
+    return schema.select(table.assign(**(absent | derived)))
+
+
+def has_settings(record: Mapping[str, Any], settings: Settings) -> bool:
+    """Whether a record's settings are these, as far as it has them."""
+    return _is_part(record["settings"], settings.named(record["settings"]))
+
+
+def _is_part(old: Any, new: Any) -> bool:
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        return all(_is_part(value, new.get(name)) for name, value in old.items())
+    return bool(old == new)
+
+
+def store_name(recipe: Preprocess, version: int) -> str:
+    """Format 1's name for as long as preprocessing has its first version, so that its shards are found."""
+    values = recipe.model_dump(mode="json", include=set(RECIPE.split()))
+    values |= recipe.model_dump(mode="json", exclude={"minutes", "test_minutes"}, exclude_defaults=True)
+    return fingerprint(values) if version == 1 else fingerprint(values, version)
+
+
+def shard_keys(recordings: pd.DataFrame) -> pd.Series:
+    """Format 1's keys, from `path`, `size`, `minutes` and the modification times that a `stamp` starts with."""
+    times = recordings.stamp.str.replace(r":\S*", "", regex=True)
+    parts = (each.tolist() for each in (recordings.path, recordings["size"], times, recordings.minutes))
+    return pd.Series(list(map(fingerprint, *parts)), recordings.index, "str")
+
+
+def train_fingerprint(settings: Settings, cohort: str, samples: pd.DataFrame, start: str | None) -> str | None:
+    """Format 1's, from each used recording's `checksum` and `problem`. None for settings that it did not have."""
+    fields = {"preprocess": {*RECIPE.split(), "minutes", "test_minutes"}, "train": set(TRAIN.split())}
+    changed = settings.named(fields, exclude_defaults=True)
+    if any(values.keys() - fields[section] for section, values in changed.items()):
+        return None
+    own = settings.model_dump(mode="json", include=fields) | settings.named(["compute.precision"])
+    digest = hashlib.sha256()
+    for start_row in range(0, len(samples), 10_000):
+        digest.update(
+            samples[["checksum", "problem"]][start_row : start_row + 10_000].to_json(orient="values").encode()
+        )
+    return fingerprint(own, cohort, digest.hexdigest()[:16], start)

@@ -1,0 +1,182 @@
+"""Trained weights, kept in `WORKSPACE/weights/` under the name of all that decides them.
+
+No path, id, test recording or threshold is in that name. So a moved archive resumes its checkpoint, and models that
+differ only in such things, or that share an ensemble's member or a pre-training, are trained once.
+"""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import torch
+
+from common import log
+from common.errors import DamageError, InputError
+from common.models.hardware import Hardware, hardware_for
+from common.models.network import Network, architecture
+from common.models.phases import scored_series
+from common.models.saved import load_model
+from common.settings.schema import Train
+from common.storage import files
+from common.storage.checksums import file_checksum, fingerprint
+from common.storage.formats import to_json
+from common.storage.tensors import read_tensors, to_safetensors
+from common.training.checkpoint import State
+from common.training.curves import Curves, read_curves
+from common.training.data import part_of, with_label_origin
+from common.training.loop import Trainer, learning_rate
+from common.training.ranks import Ranks
+from common.workspace.adoption import trainings_in_format_1
+from common.workspace.mapping import mapped_signals
+from common.workspace.models import CHECKPOINT, CHECKPOINT_INPUTS, model_file
+from common.workspace.schemas import VALIDATION
+from common.workspace.shards import ShardStore
+from common.workspace.stage import Task
+
+WEIGHTS = "weights.safetensors"
+FINE_TUNING_RATE = 0.1
+# These act after training, or by way of the recordings and the starting weights.
+INDIRECT = {"threshold", "target", "calibrate", "ensemble", "pretrain", "labels", "start_from"}
+
+
+@dataclass(frozen=True)
+class Weights:
+    state: State
+    validation: np.ndarray  # The log-odds of the validation recordings, in their order.
+    curves: Curves
+    hardware: str
+    ranks: int
+
+    def save(self, url: str) -> None:
+        facts = {"curves": self.curves, "hardware": self.hardware, "ranks": self.ranks}
+        tensors = self.state | {"validation": torch.tensor(self.validation, dtype=torch.float64)}
+        files.write(url, to_safetensors(tensors, "set of weights", {"facts": json.dumps(facts)}))
+
+    @classmethod
+    def load(cls, url: str) -> "Weights":
+        state, metadata = read_tensors(url, "set of weights")
+        return cls(validation=state.pop("validation").numpy(), state=state, **json.loads(metadata["facts"]))
+
+
+@dataclass(frozen=True)
+class Fitter:
+    task: Task
+    store: ShardStore
+    recordings: pd.DataFrame  # Of every label origin, each with its place in a shard.
+    start_from: str | None  # A model's file.
+    ranks: Ranks
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return hardware_for(self.task.settings.compute)
+
+    def members(self) -> list[Weights]:
+        """One for each network of the model."""
+        train = self.task.settings.train
+        seeds = range(train.ensemble * train.seed, train.ensemble * (train.seed + 1))
+        return [Weights.load(self._fitted(train.model_copy(update={"ensemble": 1, "seed": seed}))) for seed in seeds]
+
+    def network(self, state: State | None) -> Network:
+        network = architecture(self.task.settings.train.architecture)(len(self.store.recipe.electrodes))
+        if state:
+            network.load_state_dict(state)
+        return network
+
+    def _fitted(self, asked: Train) -> str:
+        """The address of the finished weights."""
+        train, start = asked, self.start_from
+        if asked.pretrain:
+            start = self._fitted(asked.model_copy(update={"pretrain": False, "labels": "reports"}))
+            rate = FINE_TUNING_RATE * learning_rate(asked, architecture(asked.architecture))
+            train = asked.model_copy(update={"labels": "curated", "learning_rate": rate})
+        used = with_label_origin(self.recordings, train.labels)
+        folder = f"{self.task.settings.out}/weights/{self._name(train, used, start)}"
+        if self.ranks.leads and not files.walk(folder):
+            self._adopt(asked, folder)
+        if self.ranks.gathered(self.ranks.leads and _is_whole(f"{folder}/{WEIGHTS}"))[0]:
+            log.info("train", "these weights are trained already")
+        else:
+            self._fit(train, used, start, folder)
+        return f"{folder}/{WEIGHTS}"
+
+    def _name(self, train: Train, used: pd.DataFrame, start: str | None) -> str:
+        whole = part_of(used, Ranks(), train.session_bag).whole
+        examples = whole[["checksum", "samples", "split", "label"]].assign(
+            group=pd.factorize(whole.group, sort=True)[0]
+        )
+        return fingerprint(
+            self.task.stage.version,
+            train.model_dump(mode="json", exclude=INDIRECT, exclude_defaults=True),
+            self.task.settings.compute.precision,
+            self.store.recipe.rate_hz,
+            examples.values.tolist(),
+            start and file_checksum(start),
+        )
+
+    def _fit(self, train: Train, used: pd.DataFrame, start: str | None, folder: str) -> None:
+        hardware, ranks = self.hardware, self.ranks
+        log.info("train", f"on {hardware}" + (f", {ranks.count} ranks" if ranks.count > 1 else ""))
+        if ranks.leads:  # So that `clean` keeps what the checkpoint needs.
+            inputs = {each.stage: each.fingerprint for each in self.task.inputs.values()}
+            files.write(f"{folder}/{CHECKPOINT_INPUTS}", to_json({"inputs": inputs}))
+        torch.manual_seed(train.seed)
+        network = self.network(self._starting_state(start))
+        part = part_of(used, ranks, train.session_bag)
+        signals = mapped_signals("train", self.store, part.own)
+        try:
+            trainer = Trainer(
+                network, part, signals, self.store.recipe.rate_hz, train, self.task.settings.compute, ranks
+            )
+            curves = trainer.fit(f"{folder}/{CHECKPOINT}", self.task.result.url)
+        except torch.OutOfMemoryError:
+            remedy = "Lower train.batch_size, or set compute.data_on_device=false."
+            raise InputError(f"The GPU is out of memory. {remedy}") from None
+
+        valid = part.own[part.own.split == "valid"]
+        scored = scored_series([network], (signals[row] for row in valid.index), hardware)
+        own = pd.Series([each.log_odds.mean() for each in scored], valid.path, float)
+        validation = pd.concat(ranks.gathered(own))[used.path[used.split == "valid"]].to_numpy()
+        if ranks.leads:
+            Weights(network.state_dict(), validation, curves, str(hardware), ranks.count).save(f"{folder}/{WEIGHTS}")
+            for name in (CHECKPOINT, CHECKPOINT_INPUTS):
+                files.remove(f"{folder}/{name}")
+        ranks.any(True)  # The others read the weights next.
+
+    def _starting_state(self, start: str | None) -> State | None:
+        if start == self.start_from:
+            return load_model(start).networks[0].state_dict() if start else None
+        return Weights.load(str(start)).state
+
+    def _adopt(self, train: Train, folder: str) -> None:
+        """Takes over format 1's model or checkpoint of the same training, until a later version supersedes it."""
+        if self.task.stage.version > 1:
+            return
+        settings = self.task.settings.model_copy(update={"train": train})
+        for old in trainings_in_format_1(settings, self.recordings, self.start_from):
+            if files.stat(old.file(CHECKPOINT)):
+                files.write(f"{folder}/{CHECKPOINT}", files.read(old.file(CHECKPOINT)))
+                files.remove(old.file(CHECKPOINT))
+                return
+            with suppress(InputError, FileNotFoundError):  # There is none, or it is damaged.
+                validation, counts = old.table(VALIDATION).log_odds.to_numpy(), old.counts
+                per_rank = old.record["settings"]["train"]
+                batch = per_rank["batch_size"] * (counts["ranks"] if per_rank["batch_per_rank"] else 1)
+                if batch == train.batch_size and len(validation) == (self.recordings.split == "valid").sum():
+                    state = load_model(model_file(old.url)).networks[0].state_dict()
+                    weights = Weights(state, validation, read_curves(old.url), counts["hardware"], counts["ranks"])
+                    weights.save(f"{folder}/{WEIGHTS}")
+                    return
+
+
+def _is_whole(url: str) -> bool:
+    if not files.stat(url):
+        return False
+    try:
+        Weights.load(url)
+    except DamageError:
+        log.warning("train", f"{url} is damaged. It is made again.")
+        return False
+    return True

@@ -1,0 +1,42 @@
+"""What only a command may do to its process: handle signals, and tune the allocator."""
+
+import ctypes
+import os
+import platform
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from common import interrupts
+from common.errors import PassingError
+
+# By glibc's names: the number for mallopt, and the bytes.
+MALLOC_LIMITS = {"TRIM_THRESHOLD": (-1, 2**30), "TOP_PAD": (-2, 2**26), "MMAP_THRESHOLD": (-3, 2**30)}
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back after each step or recording, and mapping them again takes a sixth of the next."""
+    if platform.libc_ver()[0] == "glibc":
+        for name, (number, size) in MALLOC_LIMITS.items():
+            ctypes.CDLL(None).mallopt(number, size)
+            os.environ[f"MALLOC_{name}_"] = str(size)  # For worker processes.
+
+
+@contextmanager
+def stopping_gently() -> Iterator[None]:
+    """Training saves a checkpoint first. Also, a container's first process ignores SIGTERM unless it has a handler."""
+
+    def stop(number: int, _: object) -> None:
+        if interrupts.request_stop():
+            return
+        if number == signal.SIGINT:
+            raise KeyboardInterrupt
+        sys.exit(PassingError.exit_code)
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
