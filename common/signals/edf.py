@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ import soxr
 from numpy.typing import NDArray
 
 from common.errors import RecordingError
-from common.signals.edf_header import Channel, EdfHeader, header_bytes
+from common.signals.edf_header import Channel, EdfHeader, EdfLayout, header_bytes
 from common.signals.recording import Header, Samples
 from common.storage import files
 from common.storage.checksums import checksum
@@ -23,14 +23,33 @@ GAP_SECONDS = 0.002  # Onsets are rounded when they are written.
 UNDECLARED_GAP_SECONDS = 1  # Writers of continuous files take less care over them.
 ONSET = re.compile(rb"[+-]\d{1,12}(?:\.\d*)?")
 
+Block = NDArray[np.uint8]  # Data records × bytes.
+
+
+def read_opening(url: str, size: int) -> bytes:
+    """The whole header, and the first samples."""
+    opening = files.read(url, 0, OPENING_BYTES) if size else b""
+    wanted = min(size, header_bytes(opening) + OPENING_SAMPLE_BYTES)
+    if len(opening) < wanted:
+        opening += files.read(url, len(opening), wanted)
+    return opening
+
+
+def read_blocks(url: str, layout: EdfLayout, first: int, last: int) -> Iterator[Block]:
+    """These data records, a few megabytes at a time."""
+    step = max(1, (REMOTE_BLOCK_BYTES if files.is_remote(url) else LOCAL_BLOCK_BYTES) // layout.record_bytes)
+    for record in range(first, last, step):
+        start, end = (layout.data_at + each * layout.record_bytes for each in (record, min(last, record + step)))
+        data = files.read(url, start, end)
+        if len(data) < end - start:
+            raise OSError("the file is shorter than it was")
+        yield np.frombuffer(data, np.uint8).reshape(-1, layout.record_bytes)
+
 
 class Edf:
     def __init__(self, url: str, size: int) -> None:
         self._url = url
-        opening = files.read(url, 0, OPENING_BYTES) if size else b""
-        wanted = min(size, header_bytes(opening) + OPENING_SAMPLE_BYTES)
-        if len(opening) < wanted:
-            opening += files.read(url, len(opening), wanted)
+        opening = read_opening(url, size)
         self._layout = EdfHeader(opening, size)
         self.digest = checksum(opening, str(size).encode())
 
@@ -47,16 +66,16 @@ class Edf:
         microvolts = np.empty((len(channels), (last - first) * longest), np.float32)
 
         onsets: list[float] = []
-        step = max(1, (REMOTE_BLOCK_BYTES if files.is_remote(self._url) else LOCAL_BLOCK_BYTES) // layout.record_bytes)
-        for record in range(first, last, step):
-            block = self._records(record, min(last, record + step))
+        done = 0
+        for block in read_blocks(self._url, layout, first, last):
             onsets += self._onsets(block)
             for row, channel in zip(microvolts, channels, strict=True):
                 digital = self._digital(block, channel)
-                part = row[(record - first) * channel.length :][: digital.size]
+                part = row[done * channel.length :][: digital.size]
                 part.reshape(digital.shape)[:] = digital
                 part *= channel.gain
                 part += channel.offset
+            done += len(block)
 
         for row, channel in zip(microvolts, channels, strict=True):
             if channel.length < longest:
@@ -65,28 +84,22 @@ class Edf:
         whole = Samples(microvolts, longest / layout.record_seconds, first * layout.record_seconds, gaps)
         return whole.between(start_s, stop_s)
 
-    def _records(self, first: int, last: int) -> bytes:
-        start, end = (self._layout.data_at + record * self._layout.record_bytes for record in (first, last))
-        block = files.read(self._url, start, end)
-        if len(block) < end - start:
-            raise OSError("the file is shorter than it was")
-        return block
-
-    def _digital(self, block: bytes, channel: Channel) -> NDArray[np.signedinteger]:
+    def _digital(self, block: Block, channel: Channel) -> NDArray[np.signedinteger]:
         """Records × samples."""
         width = self._layout.sample_bytes
-        records = np.frombuffer(block, np.uint8).reshape(-1, self._layout.record_bytes)
-        own = records[:, channel.at : channel.at + width * channel.length]
+        own = block[:, channel.at : channel.at + width * channel.length]
         if width == 2:
             return own.view("<i2")
         triples = own.reshape(len(own), -1, 3)
         low, high = triples[..., 0], triples[..., 1:].view("<i2")[..., 0]
         return high.astype(np.int32) << 8 | low
 
-    def _onsets(self, block: bytes) -> list[float]:
-        if (first := self._layout.onset_at) is None:
+    def _onsets(self, block: Block) -> list[float]:
+        """Each record's time, which opens its first annotation signal."""
+        if not self._layout.annotation_spans:
             return []
-        found = [ONSET.match(block, at) for at in range(first, len(block), self._layout.record_bytes)]
+        first, data = self._layout.annotation_spans[0].start, block.ravel().data
+        found = [ONSET.match(data, at) for at in range(first, len(data), self._layout.record_bytes)]
         if self._layout.is_discontinuous and not all(found):
             raise RecordingError("marked discontinuous, but its records do not tell their times")
         return [float(onset[0]) if onset else math.nan for onset in found]

@@ -13,6 +13,7 @@ MAX_RECORD_BYTES = 2**28
 # With no unit the range decides: no amplifier spans 600 mV, and EEG needs more than 600 nV.
 LEAST_MICROVOLT_RANGE = 600
 DEMO_MARK = "autotuab-demo"
+NO_SAMPLES = "header describes no samples"
 # Each field is stored for all the signals in turn: the widths of the fields before it, and its own.
 LABEL, UNIT, SAMPLES = (0, 16), (96, 8), (216, 8)
 RANGES = (104, 8), (112, 8), (120, 8), (128, 8)
@@ -43,7 +44,9 @@ def _text(data: bytes) -> str:
     return data.replace(b"\0", b" ").decode("latin-1")
 
 
-class EdfHeader:
+class EdfLayout:
+    """Where the data records and each signal lie. A file of annotations alone has this much, too."""
+
     def __init__(self, opening: bytes, file_size: int) -> None:
         size = header_bytes(opening)
         if len(opening) < size:
@@ -53,32 +56,42 @@ class EdfHeader:
         self.sample_bytes = 3 if opening[0] == 0xFF else 2
         self.record_seconds = number(text[244:252], "record duration")
         self._lengths = [int(number(self._field(SAMPLES, each), "samples per record")) for each in range(self._count)]
-        *self._starts, self.record_bytes = accumulate((self.sample_bytes * n for n in self._lengths), initial=0)
-        if self.record_seconds <= 0 or min(self._lengths) < 0 or not self.record_bytes:
-            raise RecordingError("header describes no samples")
+        self._edges = [0, *accumulate(self.sample_bytes * length for length in self._lengths)]
+        self.record_bytes = self._edges[-1]
+        if min(self._lengths) < 0 or not self.record_bytes:
+            raise RecordingError(NO_SAMPLES)
         if self.record_bytes > MAX_RECORD_BYTES:
             raise RecordingError(f"header claims data records of over {MAX_RECORD_BYTES // 2**20} MB")
 
-        claimed_size, claimed_records = (_whole(text[at : at + 8]) for at in (184, 236))
-        is_padded = claimed_size > size and claimed_size + claimed_records * self.record_bytes == file_size
+        claimed_size, self.claimed_records = _whole(text[184:192]), _whole(text[236:244])
+        is_padded = claimed_size > size and claimed_size + self.claimed_records * self.record_bytes == file_size
         self.data_at = claimed_size if is_padded else size
         # The size decides: the count is -1 while a file is written, and stale when it was cut short.
         self.records = (file_size - self.data_at) // self.record_bytes
-        self._count_agrees = claimed_records in (-1, self.records)
-        recording.check_duration(self.records * self.record_seconds)
-
-        labels = tuple(self._field(LABEL, each) for each in range(self._count))
         self.is_discontinuous = text[195:197] == "+D"
-        # The first annotation signal tells each record's onset.
-        keepers = (at for at, label in zip(self._starts, labels, strict=True) if label[1:].lower() == "df annotations")
-        self.onset_at = next(keepers, None)
-        self._montage = electrodes.match(labels)
-        self.channels, self._faults = self._montage.take(self._channel)
+        self.labels = tuple(self._field(LABEL, each) for each in range(self._count))
+        self.annotation_spans = [
+            slice(self._edges[signal], self._edges[signal + 1])
+            for signal, label in enumerate(self.labels)
+            if label[1:].lower() == "df annotations"
+        ]
 
     def _field(self, field: tuple[int, int], signal: int) -> str:
         before, width = field
         at = 256 + before * self._count + width * signal
         return self._text[at : at + width].strip(" ")
+
+
+class EdfHeader(EdfLayout):
+    """That of a recording: its records last some time, and its signals are matched to electrodes."""
+
+    def __init__(self, opening: bytes, file_size: int) -> None:
+        super().__init__(opening, file_size)
+        if self.record_seconds <= 0:
+            raise RecordingError(NO_SAMPLES)
+        recording.check_duration(self.records * self.record_seconds)
+        self._montage = electrodes.match(self.labels)
+        self.channels, self._faults = self._montage.take(self._channel)
 
     def _channel(self, signal: int) -> Channel:
         low, high, digital_low, digital_high = (number(self._field(each, signal), "range") for each in RANGES)
@@ -91,7 +104,7 @@ class EdfHeader:
         offset = scale * low - gain * digital_low
         if not abs(gain) * 256**self.sample_bytes + abs(offset) < recording.MAX_MICROVOLTS:
             raise RecordingError("an electrode's range is beyond any voltage")
-        return Channel(self._starts[signal], self._lengths[signal], gain, offset, bool(unit))
+        return Channel(self._edges[signal], self._lengths[signal], gain, offset, bool(unit))
 
     def described(self) -> Header:
         patient = self._text[8:88]
@@ -99,8 +112,8 @@ class EdfHeader:
         age = re.search(r"Age:\s*(\d+(?:\.\d+)?)", patient)
         channels = self.channels.values()
         notes = {
-            "record count disagrees with the file's size": not self._count_agrees,
-            "marked discontinuous, but has no record times": self.is_discontinuous and self.onset_at is None,
+            "record count disagrees with the file's size": self.claimed_records not in (-1, self.records),
+            "marked discontinuous, but has no record times": self.is_discontinuous and not self.annotation_spans,
             "has no unit, and its range says microvolts": not all(channel.has_unit for channel in channels),
         }
         return Header(

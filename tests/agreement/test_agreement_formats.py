@@ -10,6 +10,7 @@ from annotation_files import Results, csv_bi, edf_plus, folders, put, refusal
 
 from common.agreement import edf_annotations
 from common.agreement.annotations import Annotation, Place, Vocabulary
+from common.signals import edf
 from common.storage import files
 
 SEIZURES = [(10, 20.5), (50, 60)]
@@ -124,6 +125,15 @@ def test_an_edf_seizure_marker_without_a_duration_is_not_dropped(tmp_path):
     assert "at 10 s mentions a seizure but has no duration" in refusal(tmp_path, *folders(tmp_path, a={"r": []}, b={}))
 
 
+@pytest.mark.parametrize("record_seconds", [b"0", b"1"])
+def test_a_file_of_annotations_alone_takes_its_duration_from_another_rater(tmp_path, record_seconds):
+    path = edf_plus(tmp_path / "b/r.edf", [(10, 5, "seiz")], duration=0)
+    data = path.read_bytes()
+    path.write_bytes(data[:244] + record_seconds.ljust(8) + data[252:])
+    results = Results(tmp_path, *folders(tmp_path, a={"r": [(10, 20)]}, b={}))
+    assert results.counts("epoch", "a", "b") == [5, 5, 0, 90]
+
+
 def test_a_truncated_edf_is_refused(tmp_path):
     path = edf_plus(tmp_path / "b/r.edf", [(90, 5, "seiz")])
     path.write_bytes(path.read_bytes()[:-900])
@@ -133,7 +143,7 @@ def test_a_truncated_edf_is_refused(tmp_path):
 def test_an_edf_is_read_in_blocks_and_not_held_in_memory(tmp_path, monkeypatch):
     signal, notes = edfio.EdfSignal(np.arange(2e6), 1000), [edfio.EdfAnnotation(at, 9, "seiz") for at in (0, 1990)]
     edfio.Edf([signal], annotations=notes).write(tmp_path / "r.edf")
-    monkeypatch.setattr(edf_annotations, "BLOCK_BYTES", 2**16)
+    monkeypatch.setattr(edf, "LOCAL_BLOCK_BYTES", 2**16)
     entry, annotation = files.stat(str(tmp_path / "r.edf")), Annotation("r", Place("r.edf", 1))
     tracemalloc.start()
     edf_annotations.read_edf(entry, annotation, Vocabulary())
