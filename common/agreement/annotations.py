@@ -103,6 +103,9 @@ class Annotation:
     duration: tuple[int, Place] | None = None
     last_stop: tuple[int, Place] | None = None
 
+    def at(self, line: int | str) -> Place:
+        return Place(self.place.url, line)
+
     def add(self, start: int, stop: int, is_seizure: bool, place: Place) -> None:
         if stop < start or (is_seizure and stop == start):
             fault = "stops before it starts" if stop < start else "has no length"
@@ -115,14 +118,10 @@ class Annotation:
     def lasts(self, duration: int, place: Place) -> None:
         if not duration:
             raise InputError(f"{place}: the recording's duration is 0. Give its length in seconds.")
-        if self.duration:
-            check_same_duration(self.duration, (duration, place))
         self.duration = self.duration or (duration, place)
-
-
-def check_same_duration(one: tuple[int, Place], other: tuple[int, Place]) -> None:
-    if abs(one[0] - other[0]) > ROUNDING:
-        raise InputError(
-            f"{other[1]}: the recording lasts {seconds(other[0])} s, but {seconds(one[0])} s in {one[1]}. "
-            "Mend the one that is wrong."
-        )
+        known, source = self.duration
+        if abs(duration - known) > ROUNDING:
+            raise InputError(
+                f"{place}: the recording lasts {seconds(duration)} s, but {seconds(known)} s in {source}. "
+                "Mend the one that is wrong."
+            )

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from common.agreement.annotations import MENTIONS_SEIZURE, Annotation, Place, Vocabulary, meaning_of, ticks
+from common.agreement.annotations import MENTIONS_SEIZURE, Annotation, Vocabulary, meaning_of, ticks
 from common.errors import InputError, RecordingError
 from common.signals.edf import read_blocks, read_opening
 from common.signals.edf_header import EdfLayout
@@ -38,13 +38,13 @@ def read_edf(entry: files.Entry, annotation: Annotation, vocabulary: Vocabulary)
     # A file of annotations alone does not know how long the recording is.
     if len(layout.annotation_spans) < len(layout.labels):
         end = max(layout.records * layout.record_seconds, latest + layout.record_seconds)
-        place = Place(entry.url, "its header")
+        place = annotation.at("its header")
         annotation.lasts(ticks(str(end), place), place)
     return True
 
 
 def _add(annotation: Annotation, onset: float, length: float, text: str, vocabulary: Vocabulary) -> None:
-    place = Place(annotation.place.url, f"the annotation at {onset:.10g} s")
+    place = annotation.at(f"the annotation at {onset:.10g} s")
     if not length and meaning_of(text, vocabulary.seizure, vocabulary.background) is None:
         if MENTIONS_SEIZURE.search(text):
             raise InputError(

@@ -1,71 +1,51 @@
-"""Text files that annotate one recording: Temple's csv, tse and lbl, and BIDS events.
+"""Text files that annotate one recording: Temple's csv, tse and lbl, and BIDS events."""
 
-A study may have 100,000 of them, so they are read row by row and not as data frames.
-"""
-
-import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from common.agreement.annotations import Annotation, Place, Vocabulary, ticks
 from common.errors import InputError
-from common.tables.reading import MAX_TITLE_ROWS, column_name
+from common.tables import sheets
+from common.tables.reading import MAX_TITLE_ROWS, Cells, NoHeaderError, column_name, find_table
 
 Lines = Sequence[str]
-Reader = Callable[[Lines, Annotation, Vocabulary], None]
+Segment = tuple[int, list[str]]  # A line's number, and its start, stop and label.
 
 DURATION = re.compile(r"""["'\s]*#\s*duration\s*[=:]\s*(.*?)\s*(?:s|secs?|seconds)?["',;\s]*$""", re.IGNORECASE)
 # A row that opens with a spreadsheet's #N/A or #VALUE! is a damaged event, not a comment.
 COMMENT = re.compile(r"""["'\s]*#(?!N/A|[A-Z/0]+[!?])|[,;"\s]*$""")
 TEMPLE_COLUMNS = (("start_time",), ("stop_time",), ("label",))
 BIDS_COLUMNS = (("onset",), ("duration",), ("eventtype", "event_type", "trial_type"))
+BIDS_DURATION = ("recordingduration", "recording_duration")
 LBL_SYMBOLS = re.compile(r"symbols\[(\d+)\]\s*=\s*\{(.*)\}")
 LBL_LABEL = re.compile(r"label\s*=\s*\{\s*(\d+)\s*,\s*\d+\s*,([^,]*),([^,]*),[^,]*,\s*\[(.*)\]\s*\}")
 LBL_OTHER = re.compile(r"(?:version|montage|number_of_levels|level\[\d+\])\s*=")
 
 
-def _content(lines: Lines, annotation: Annotation) -> Iterator[tuple[Place, str]]:
-    """The lines that are neither empty nor comments. A duration comment is noted on the way."""
+def _content(lines: Lines, annotation: Annotation) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither empty nor comments. A duration comment is noted on the way."""
     for number, line in enumerate(lines, 1):
-        place = Place(annotation.place.url, number)
         if not COMMENT.match(line):
-            yield place, line
+            yield number, line
         elif stated := DURATION.match(line):
+            place = annotation.at(number)
             annotation.lasts(ticks(stated[1], place), place)
 
 
-def _cells(line: str, separator: str, place: Place) -> list[str]:
+def _table(lines: Lines, annotation: Annotation, needs: Sequence[Sequence[str]]) -> Cells:
+    url, content = annotation.place.url, dict(_content(lines, annotation))
+
+    def rows(separator: str) -> sheets.Rows:
+        # Each line by itself, so that two stray quotation marks cannot swallow the events between them.
+        for number, line in content.items():
+            yield from sheets.split(url, [line], separator, number)
+
+    text = "".join(content.values())
     try:
-        cells = next(csv.reader([line.rstrip()], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        raise InputError(f"{place}: a quotation mark is out of place. Remove it.") from None
-    return [cell.strip() for cell in cells]
-
-
-def _rows(
-    lines: Lines, annotation: Annotation, needs: Sequence[Sequence[str]], optional: str = ""
-) -> Iterator[tuple[Place, list[str]]]:
-    """The cells of the needed columns and then of the optional one, whatever the separator and the order."""
-    content = _content(lines, annotation)
-    for place, header in content:
-        separator = max("\t,;|", key=header.count)
-        if needs[0][0][:5] in header.casefold():
-            names = [column_name(cell) for cell in _cells(header, separator, place)]
-            found = [next((names.index(name) for name in group if name in names), -1) for group in needs]
-            if -1 not in found:
-                break
-    else:
+        return find_table(url, (rows(each) for each in sheets.SEPARATORS if each in text), needs, columns={})
+    except NoHeaderError:  # These formats fix their names, so input.columns is no remedy.
         wanted = ", ".join(" or ".join(group) for group in needs)
-        raise InputError(
-            f"{annotation.place.url} has no header row with the columns {wanted}. Add one, or remove the file."
-        )
-    found.append(names.index(optional) if optional and optional in names else len(names))
-    for place, line in content:
-        if line != header:
-            cells = _cells(line, separator, place)
-            if any(cells[len(names) :]):
-                raise InputError(f"{place}: more cells than the header. Quote cells that hold the separator.")
-            yield place, [cells[at] if at < len(cells) else "" for at in found]
+        raise InputError(f"{url} has no header row with the columns {wanted}. Add one, or remove the file.") from None
 
 
 def is_temple_csv(lines: Lines) -> bool:
@@ -77,12 +57,13 @@ def is_temple_csv(lines: Lines) -> bool:
 
 
 def read_csv(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) -> None:
-    for place, (start, stop, label, _) in _rows(lines, annotation, TEMPLE_COLUMNS):
-        annotation.add(ticks(start, place), ticks(stop, place), vocabulary.is_seizure(label, place), place)
+    _add_segments(_table(lines, annotation, TEMPLE_COLUMNS).select(*TEMPLE_COLUMNS), annotation, vocabulary)
 
 
 def read_events(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) -> None:
-    for place, (onset, length, label, duration) in _rows(lines, annotation, BIDS_COLUMNS, "recordingduration"):
+    table = _table(lines, annotation, BIDS_COLUMNS)
+    for number, (onset, length, label, duration) in table.select(*BIDS_COLUMNS, BIDS_DURATION):
+        place = annotation.at(number)
         if duration.casefold() not in ("", "n/a"):
             annotation.lasts(ticks(duration, place), place)
         # BIDS allows other events to have no length, and to come before the recording.
@@ -93,21 +74,22 @@ def read_events(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) ->
 
 def read_tse(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) -> None:
     rows = []
-    for place, line in _content(lines, annotation):
-        cells = line.split()
+    for number, line in _content(lines, annotation):
+        place, cells = annotation.at(number), line.split()
         if cells[0].casefold().startswith("version"):
             continue
         if len(cells) < 3 or (len(cells) > 3 and len(cells) % 2):
             raise InputError(f"{place}: not a tse row. Write start, stop, label and probability, with spaces between.")
         label = cells[2] if len(cells) <= 4 else cells[2::2][_likeliest(cells[3::2], place)]
-        rows.append((place, cells[0], cells[1], label))
-    _add_segments(rows, annotation, vocabulary)
+        rows.append((number, [cells[0], cells[1], label]))
+    _add_whole_recording(rows, annotation, vocabulary)
 
 
 def read_lbl(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) -> None:
     symbols: dict[str, dict[str, str]] = {}
     rows = []
-    for place, line in _content(lines, annotation):
+    for number, line in _content(lines, annotation):
+        place = annotation.at(number)
         if listed := LBL_SYMBOLS.match(line.strip()):
             symbols[listed[1]] = dict(re.findall(r"""(\d+)\s*:\s*['"](.*?)['"]""", listed[2]))
         elif row := LBL_LABEL.fullmatch(line.strip().rstrip(";")):
@@ -115,10 +97,10 @@ def read_lbl(lines: Lines, annotation: Annotation, vocabulary: Vocabulary) -> No
             label = symbols.get(level, {}).get(str(_likeliest(probabilities.split(","), place)))
             if label is None:
                 raise InputError(f"{place}: the label is not in a symbols[{level}] line above it. Add it there.")
-            rows.append((place, start, stop, label))
+            rows.append((number, [start, stop, label]))
         elif not LBL_OTHER.match(line.strip()):
             raise InputError(f"{place}: not a line of an lbl file. Mend or remove it.")
-    _add_segments(rows, annotation, vocabulary)
+    _add_whole_recording(rows, annotation, vocabulary)
 
 
 def _likeliest(cells: Sequence[str], place: Place) -> int:
@@ -131,10 +113,15 @@ def _likeliest(cells: Sequence[str], place: Place) -> int:
     return probabilities.index(max(probabilities))
 
 
-def _add_segments(rows: Sequence[tuple[Place, str, str, str]], annotation: Annotation, vocabulary: Vocabulary) -> None:
-    """These formats state no duration: it is the last stop, unless the file lists only its seizures."""
-    for place, start, stop, label in rows:
+def _add_segments(rows: Iterable[Segment], annotation: Annotation, vocabulary: Vocabulary) -> None:
+    for number, (start, stop, label) in rows:
+        place = annotation.at(number)
         annotation.add(ticks(start, place), ticks(stop, place), vocabulary.is_seizure(label, place), place)
+
+
+def _add_whole_recording(rows: Sequence[Segment], annotation: Annotation, vocabulary: Vocabulary) -> None:
+    """For formats that state no duration: it is the last stop, unless the file lists only its seizures."""
+    _add_segments(rows, annotation, vocabulary)
     if annotation.last_stop and not annotation.duration:
         has_background = len(annotation.seizures) < 2 * len(rows)
         if has_background or not any(annotation.seizures[::2]):
@@ -142,7 +129,7 @@ def _add_segments(rows: Sequence[tuple[Place, str, str, str]], annotation: Annot
 
 
 # Best first: Temple ships several of these side by side for each recording.
-READERS: dict[str, Reader] = {
+READERS = {
     ".csv_bi": read_csv,
     ".tse_bi": read_tse,
     ".tse": read_tse,

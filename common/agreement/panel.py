@@ -1,6 +1,7 @@
 """The raters and their recordings, paired by name and laid on one axis."""
 
 import re
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from common.agreement import intervals
-from common.agreement.annotations import ROUNDING, Annotation, check_same_duration, seconds
+from common.agreement.annotations import ROUNDING, Annotation, seconds
 from common.agreement.intervals import STRIDE, Mask, Whole
 from common.agreement.reading import Durations
 from common.errors import InputError
@@ -52,12 +53,10 @@ class Rater:
     def seizure_epochs(self) -> Whole:
         return intervals.in_epochs(self.seizures, self.recordings.epoch)
 
-    @cached_property
-    def _firsts(self) -> list[int]:
-        return list(np.searchsorted(self.seizures[:, 0], np.arange(len(self.recordings) + 1) * STRIDE))
-
     def seizures_in(self, recording: int) -> Whole:
-        return self.seizures[self._firsts[recording] : self._firsts[recording + 1]]
+        """With times from the recording's own start."""
+        first, last = self.seizures.ravel().searchsorted([recording * STRIDE, (recording + 1) * STRIDE]) // 2
+        return self.seizures[first:last] % STRIDE
 
 
 def assemble(annotations: Mapping[str, Mapping[str, Annotation]], listed: Durations, epoch: int) -> list[Rater]:
@@ -65,6 +64,7 @@ def assemble(annotations: Mapping[str, Mapping[str, Annotation]], listed: Durati
     if len(names) == sum(map(len, annotations.values())):
         examples = ", ".join(f"{rater} has {own[min(own)].recording!r}" for rater, own in annotations.items())
         raise InputError(f"No two raters share a recording ({examples}). Recordings are paired by name: rename them.")
+    # In natural order: eeg2 comes before eeg10.
     keys = sorted(names, key=lambda key: (re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key))
     sources = [listed.recordings, *annotations.values()]
     durations = np.array([_duration([source[key] for source in sources if key in source]) for key in keys])
@@ -75,9 +75,9 @@ def assemble(annotations: Mapping[str, Mapping[str, Annotation]], listed: Durati
 
     raters = []
     for rater, own in annotations.items():
-        times = [own[key].seizures.tobytes() if key in own else b"" for key in keys]
-        recording = np.repeat(np.arange(len(keys)), [len(each) // 8 for each in times])
-        edges = np.minimum(np.frombuffer(b"".join(times), np.int64), durations[recording]) + recording * STRIDE
+        times = [own[key].seizures if key in own else array("q") for key in keys]
+        recording = np.repeat(np.arange(len(keys)), list(map(len, times)))
+        edges = np.minimum(np.concatenate(times), durations[recording]) + recording * STRIDE
         seen = np.array([key in own for key in keys])
         raters.append(Rater(rater, recordings, seen, intervals.union(edges.reshape(-1, 2))))
     return raters
@@ -85,13 +85,14 @@ def assemble(annotations: Mapping[str, Mapping[str, Annotation]], listed: Durati
 
 def _duration(annotations: list[Annotation]) -> int:
     stated = [each.duration for each in annotations if each.duration]
+    merged = Annotation(annotations[-1].recording, annotations[-1].place)
     if not stated:
         raise InputError(
-            f"{annotations[-1].place}: nothing says how long the recording {annotations[-1].recording!r} is. "
+            f"{merged.place}: nothing says how long the recording {merged.recording!r} is. "
             "Give its duration_s in --durations."
         )
-    for other in stated[1:]:
-        check_same_duration(stated[0], other)
+    for duration, source in stated:
+        merged.lasts(duration, source)  # Stops where they differ.
     duration, source = max(stated, key=lambda each: each[0])
     for stop, place in (each.last_stop for each in annotations if each.last_stop):
         if stop > duration + ROUNDING:

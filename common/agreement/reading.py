@@ -3,11 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
-
-import pandas as pd
 
 from common import log
 from common.agreement import edf_annotations, formats
@@ -17,14 +14,14 @@ from common.parallel import in_threads
 from common.settings.schema import Input
 from common.storage import files
 from common.storage.text import read_text
-from common.tables import reading as tables
+from common.tables.reading import Cells, read_cells
 
 MAX_BYTES = 2**28
 RECORDING = ("recording", "recording_id", "path")
 START = ("start_s", "start", "start_time", "onset")
 STOP = ("stop_s", "stop", "stop_time", "end_s", "end", "end_time")
 LABEL = ("label", "event_type", "eventtype", "trial_type", "type")
-DURATION = ("duration_s", "duration", "recordingduration", "recording_duration")
+DURATION = ("duration_s", "duration", *formats.BIDS_DURATION)
 RATER = ("rater", "annotator")
 
 
@@ -38,11 +35,6 @@ class Durations:
     shown_to: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # By rater; "" is all of them.
 
 
-def _columns(table: pd.DataFrame, *groups: Sequence[str]) -> list[list[str]]:
-    """Each group's first column that the table has, or empty cells."""
-    return [next((table[name].tolist() for name in group if name in table), [""] * len(table)) for group in groups]
-
-
 def _annotation_of(cell: str, place: Place, known: dict[str, Annotation]) -> Annotation:
     name = recording_name(cell)
     if not name:
@@ -53,10 +45,9 @@ def _annotation_of(cell: str, place: Place, known: dict[str, Annotation]) -> Ann
 
 
 def read_durations(url: str, dialect: Input) -> Durations:
-    table, durations = tables.read_table(url, [RECORDING, (*DURATION, "corpus")], dialect), Durations(url)
-    columns = _columns(table, RECORDING, DURATION, ["corpus"], RATER)
+    table, durations = read_cells(url, [RECORDING, (*DURATION, "corpus")], dialect), Durations(url)
     spellings: dict[str, str] = {}
-    for line, name, duration, corpus, rater in zip(table.index, *columns, strict=True):
+    for line, (name, duration, corpus, rater) in table.select(RECORDING, DURATION, ["corpus"], RATER):
         place = Place(url, line)
         listed = _annotation_of(name, place, durations.recordings)
         key = listed.recording.casefold()
@@ -88,10 +79,8 @@ class Sources:
         if not found:
             kinds = "csv_bi, csv, tse, tse_bi, lbl, events.tsv or EDF+"
             raise InputError(f"There are no annotations at {url}. Give a table, or a folder of {kinds} files.")
-        if len(found) < len(entries):
-            log.info(
-                "agreement", f"{rater}: left out {len(entries) - len(found):,} EDF files without an annotation signal"
-            )
+        if bare := len(entries) - len(found):
+            log.info("agreement", f"{rater}: left out {bare:,} EDF files without an annotation signal")
         return {each.recording.casefold(): each for each in found}
 
     def _lines(self, url: str) -> list[str]:
@@ -138,19 +127,12 @@ class Sources:
         return annotation
 
     def _read_table(self, rater: str, url: str) -> dict[str, Annotation]:
-        table = tables.read_table(url, [RECORDING, START, STOP], self.dialect)
+        table = read_cells(url, [RECORDING, START, STOP], self.dialect)
         if not self.durations.url:
             raise InputError(f"{url} is a plain table. Add --durations, a table of recording and duration_s.")
-        if column := next((name for name in RATER if name in table and table[name].nunique() > 1), None):
-            if (table[column] == "").any():
-                raise InputError(f"{url}, line {table[column].eq('').idxmax()}: the row names no rater. Fill it in.")
-            table = table[table[column].str.casefold() == rater.casefold()]
-            if table.empty:
-                raise InputError(f"{url} holds several raters, and none is {rater}. Use a name from its {column}s.")
         found: dict[str, Annotation] = {}
-        labelled = any(name in table for name in LABEL)
-        columns = _columns(table, RECORDING, START, STOP, LABEL)
-        for line, name, start, stop, label in zip(table.index, *columns, strict=True):
+        labelled = any(name in table.header for name in LABEL)
+        for line, (name, start, stop, label) in _rows_of(rater, url, table).select(RECORDING, START, STOP, LABEL):
             place = Place(url, line)
             annotation = _annotation_of(name, place, found)
             is_seizure = self.vocabulary.is_seizure(label, place) if label or (labelled and start) else bool(start)
@@ -169,14 +151,26 @@ class Sources:
         if not shown and not lists_its_own:
             raise InputError(f"{self.durations.url} lists no recording for the rater {rater}. Add what they saw.")
         silent = {key: self.durations.recordings[key] for key in shown - found.keys()}
-        if silent:
-            log.info(
-                "agreement", f"{rater}: {len(silent):,} recordings in --durations have no row and count as seizure-free"
-            )
+        if count := len(silent):
+            log.info("agreement", f"{rater}: {count:,} recordings in --durations have no row and count as seizure-free")
         if lists_its_own and (unseen := shown_to[""] - shown - found.keys()):
             reason = "as the table names its seizure-free ones"
             log.info("agreement", f"{rater}: {len(unseen):,} recordings have no row and count as not seen, {reason}")
         return silent
+
+
+def _rows_of(rater: str, url: str, table: Cells) -> Cells:
+    """All of them, unless the table holds several raters."""
+    for column in RATER:
+        names = {line: name for line, (name,) in table.select([column])}
+        if len(set(names.values())) > 1:
+            if unnamed := [line for line, name in names.items() if not name]:
+                raise InputError(f"{url}, line {unnamed[0]}: the row names no rater. Fill it in.")
+            own = {line: row for line, row in table.rows.items() if names[line].casefold() == rater.casefold()}
+            if not own:
+                raise InputError(f"{url} holds several raters, and none is {rater}. Use a name from its {column}s.")
+            return Cells(table.header, own)
+    return table
 
 
 def _name_of(url: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from common.agreement.intervals import STRIDE, TICKS, Whole
+from common.agreement.intervals import TICKS, Whole
 from common.agreement.scoring import RESAMPLES
 from common.agreement.statistics import LENGTH_BINS, file_kappas
 from common.agreement.study import OTHERS, Study
@@ -103,7 +103,7 @@ def _timelines(
 def _strokes(seizures: Whole, duration: int) -> str:
     """An SVG path. Each seizure is wide enough to see, and those that then touch are one stroke."""
     strokes: list[list[int]] = []
-    for start, stop in (seizures % STRIDE * LANE_WIDTH // duration).tolist():
+    for start, stop in (seizures * LANE_WIDTH // duration).tolist():
         start = min(start, LANE_WIDTH - 2)
         if not strokes or start > strokes[-1][1]:
             strokes.append([start, start + 2])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from common.agreement.intervals import STRIDE, TICKS
+from common.agreement.intervals import TICKS
 from common.agreement.panel import Rater
 from common.errors import InputError
 from common.storage import files
@@ -28,7 +28,7 @@ def _files(rater: Rater) -> Iterator[tuple[str, list[str]]]:
         # A name from a table may hold anything, and has to stay one file in this folder.
         name = re.sub(r"^\.|[/\\\0-\x1f]", lambda sign: f"%{ord(sign[0]):02X}", rater.recordings.names[recording])
         duration = rater.recordings.durations[recording] / TICKS
-        seizures = (rater.seizures_in(recording) % STRIDE / TICKS).tolist()
+        seizures = (rater.seizures_in(recording) / TICKS).tolist()
         rows = [(start, stop, True) for start, stop in seizures] or [(0, duration, False)]
         comments = ["# version = csv_v1.0.0", f"# bname = {name}", f"# duration = {duration:.4f} secs"]
         comments += ["# montage_file = nedc_eas_default_montage.txt", "#"]

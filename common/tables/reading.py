@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -35,9 +35,19 @@ LABEL_WORDS = {
 }
 
 
+class NoHeaderError(InputError):
+    """No row names the needed columns."""
+
+
 class Cells(NamedTuple):
     header: list[str]
     rows: dict[int, list[str]]  # By line number.
+
+    def select(self, *groups: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line, and its cell in each group's first column that the table has, or else an empty one."""
+        positions = [next((self.header.index(name) for name in group if name in self.header), -1) for group in groups]
+        for line, row in self.rows.items():
+            yield line, [row[at] if at >= 0 else "" for at in positions]
 
 
 def column_name(cell: str) -> str:
@@ -52,25 +62,32 @@ def read_table(url: str, needs: Sequence[Sequence[str]], dialect: Input) -> pd.D
 
 def read_cells(url: str, needs: Sequence[Sequence[str]], dialect: Input) -> Cells:
     """`read_table` without the cost of a data frame, for many small tables."""
-    lacking, found = needs, []
     with sheets.readings(url, dialect.encoding) as readings:
-        for rows in readings:
-            header: list[str] = []
-            with suppress(sheets.UnclosedQuoteError):
-                for _, cells in islice(rows, MAX_TITLE_ROWS + 1):
-                    names = _our_names(cells, dialect.columns)
-                    if not (absent := [group for group in needs if set(group).isdisjoint(names)]):
-                        header = names
-                        break
-                    lacking = min(lacking, absent, key=len)
-            if header:
-                found.append(_body(url, header, cells, rows))
-                if not sheets.is_workbook(url):
+        return find_table(url, readings, needs, dialect.columns)
+
+
+def find_table(
+    url: str, readings: Iterable[sheets.Rows], needs: Sequence[Sequence[str]], columns: Mapping[str, str]
+) -> Cells:
+    """That of the reading whose first rows hold the header. `columns` has the user's names for ours."""
+    lacking, found = needs, []
+    for rows in readings:
+        header: list[str] = []
+        with suppress(sheets.UnclosedQuoteError):
+            for _, cells in islice(rows, MAX_TITLE_ROWS + 1):
+                names = _our_names(cells, columns)
+                if not (absent := [group for group in needs if set(group).isdisjoint(names)]):
+                    header = names
                     break
+                lacking = min(lacking, absent, key=len)
+        if header:
+            found.append(_body(url, header, cells, rows))
+            if not sheets.is_workbook(url):
+                break
     if len(filled := [each for each in found if each.rows]) > 1:
         raise InputError(f"{url} has {len(filled)} sheets with these columns. Keep one, or save each as a file.")
     if not found:
-        raise InputError(
+        raise NoHeaderError(
             f"{url} has no column for {', nor for '.join(map(' or '.join, lacking))}. "
             f"Add it, or name yours: --set input.columns.{lacking[0][0]}=NAME."
         )
@@ -94,14 +111,17 @@ def _body(url: str, header: list[str], header_cells: Sequence[str], rows: sheets
     twins = [(place[name], at) for at, name in enumerate(header) if name in DECISIVE and place[name] != at]
     titles = list(map(_plain, header_cells))
     for line, raw in rows:
-        sheets.check_cells(url, seen := seen + max(width, len(raw)))
+        seen += max(width, len(raw))
+        sheets.check_cells(url, seen)
         cells = [*map(_plain, raw), *[""] * (width - len(raw))]
         if any(cells[width:]) and not sheets.is_workbook(url):  # In a sheet, that is a note beside the table.
             raise InputError(f"{url}, line {line}: more cells than the header. Quote cells that hold the separator.")
+        if cells[:width] == titles:  # As in tables that were joined end to end.
+            continue
         for first, second in twins:
-            if cells[first] != cells[second] and cells[:width] != titles:
+            if cells[first] != cells[second]:
                 raise InputError(f"{url}, line {line}: two columns are named {header[first]}, and differ. Remove one.")
-        if any(own := [cells[at] for at in kept]) and cells[:width] != titles:
+        if any(own := [cells[at] for at in kept]):
             body[line] = own
     return Cells([header[at] for at in kept], body)
 

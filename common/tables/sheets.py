@@ -23,6 +23,7 @@ MAX_CELLS = 50_000_000
 MAX_CELL_CHARACTERS = 2**24
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 END = "\0end\0"
+SEPARATORS = "\t,;|"
 
 Rows = Iterator[tuple[int, Sequence[str]]]  # Each with its line number.
 csv.field_size_limit(MAX_CELL_CHARACTERS)
@@ -109,15 +110,14 @@ def _separated(url: str, data: bytes, encoding: str | None) -> Iterator[Rows]:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
         _check_unpacked(url, len(data))
     text = decode(data, encoding)
-    for separator in "\t,;|":
-        yield _split(url, text, separator)
+    for separator in SEPARATORS:
+        yield split(url, (line[0] for line in LINE.finditer(text)), separator)
 
 
-def _split(url: str, text: str, separator: str) -> Rows:
+def split(url: str, lines: Iterable[str], separator: str, first_line: int = 1) -> Rows:
     # A last line of our own: if it does not come back as a row, an unclosed quote has swallowed rows.
-    lines = chain((line[0] for line in LINE.finditer(text)), [END])
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
+    reader = csv.reader(chain(lines, [END]), delimiter=separator, skipinitialspace=True)
+    line = first_line
     try:
         for cells in reader:
             if cells == [END]:
@@ -125,10 +125,8 @@ def _split(url: str, text: str, separator: str) -> Rows:
             if cells and cells[-1].endswith(END):
                 break
             yield line, cells
-            line = reader.line_num + 1
+            line = first_line + reader.line_num
     except csv.Error:
-        limit = f"{MAX_CELL_CHARACTERS:,} characters"
-        raise UnclosedQuoteError(
-            f"{url}, line {line}: a cell is over the limit of {limit}. Check its quotes."
-        ) from None
+        fault = f"a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters"
+        raise UnclosedQuoteError(f"{url}, line {line}: {fault}. Check its quotes.") from None
     raise UnclosedQuoteError(f"{url}, line {line}: a quotation mark is opened and never closed. Close or remove it.")

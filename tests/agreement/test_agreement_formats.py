@@ -31,6 +31,7 @@ SAME_SEIZURES = {
     "channels/r.csv": f"{HEADER}FP1-F7,10,18,fnsz,1\nF7-T3,12,20.5,gnsz,1\nF7-T3,20.5,50,bckg,1\nC3-P3,50,60,cpsz,1\n",
     "spreadsheet/R.csv": "# duration = 100 secs;;;\r\n;;;\r\nLabel;Channel;Start_Time;Stop_Time\r\n"
     '"seiz";TERM;10;20,5\r\n;;;\r\nseiz;TERM;50;60\r\n',
+    "montage/r.csv": '# montage = 0, "FP1-F7\n' * 40 + csv_bi(SEIZURES[:1]) + csv_bi(SEIZURES[1:]),
     "utf16/r.csv_bi": csv_bi(SEIZURES).encode("utf-16"),
     "tse/r.tse": "version = tse_v1.0.0\n\n0 10 bckg 1\n10 15 fnsz 1\n15 20.5 gnsz 1\n"
     "50 60 bckg 0.1 absz 0.9\n60 100 bckg 1\n",
@@ -73,6 +74,12 @@ def test_every_format_gives_the_same_seizures(tmp_path):
         ("r.csv_bi", "TERM,1,2,seiz,1\n", "r.csv_bi has no header row"),
         ("r.csv", f"{HEADER}TERM,1,5,2,5,seiz,1\n", "r.csv, line 2: more cells than the header"),
         ("r.csv", f'{HEADER}"TERM,1,2,seiz,1\n', "r.csv, line 2: a quotation mark"),
+        ("r.csv", f'{HEADER}TERM,1,2,seiz,"\nTERM,3,4,seiz,"\n', "r.csv, line 2: a quotation mark"),
+        (
+            "r_events.tsv",
+            "onset\tduration\teventType\tRecording Duration\n1\t2\tsz\t99\n",
+            "line 2: the recording lasts 99",
+        ),
         ("r.tse", "version = tse_v1.0.0\n0 90 bckg 1\n", "r.tse, line 2: the recording lasts 90 s"),
         ("r.tse", "version = tse_v1.0.0\n0 100\n", "r.tse, line 2: not a tse row"),
         ("r.lbl", LBL.replace("0.2, 0.8", "0.0, 0.0"), "r.lbl, line 8: the probabilities choose no label"),
@@ -107,6 +114,23 @@ def test_a_bad_table_is_refused_with_its_place(tmp_path, rows, durations, messag
     table = put(tmp_path / "t.csv", f"recording,start_s,stop_s\n{rows}")
     options = ["--durations", put(tmp_path / "d.csv", f"recording,duration_s\n{durations}")] if durations else []
     assert message in refusal(tmp_path, *folders(tmp_path, a={"r": []}), f"--rater=b={table}", *options)
+
+
+def test_the_users_column_names_are_for_tables_and_leave_annotation_files_alone(tmp_path):
+    put(tmp_path / "b/r_events.tsv", SAME_SEIZURES["bids/r_events.tsv"])
+    durations = put(tmp_path / "d.csv", "recording,duration\nr,100")
+    options = [*folders(tmp_path, a={"r": SEIZURES}, b={}), "--durations", durations]
+    results = Results(tmp_path, *options, "--set=input.columns.duration_s=duration")
+    assert results.counts("ovlp", "a", "b") == [2, 0, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"), [("r,1,2,x\nr,1,2,", "line 3: the row names no rater"), ("r,1,2,x\nr,1,2,y", "none is b")]
+)
+def test_a_table_of_several_raters_has_to_name_each(tmp_path, rows, message):
+    table = put(tmp_path / "t.csv", f"recording,start_s,stop_s,annotator\n{rows}")
+    options = [f"--rater=b={table}", "--durations", put(tmp_path / "d.csv", "recording,duration_s\nr,100")]
+    assert message in refusal(tmp_path, *folders(tmp_path, a={"r": []}), *options)
 
 
 def test_the_users_labels_are_taken_but_a_catch_all_hides_no_seizure(tmp_path):

@@ -58,7 +58,7 @@ def test_consensus_disputes_and_fleiss_kappa_equal_those_from_masks(everyone):
     yes = sum(np.array([mask(events) for events in own], int) for own in everyone)
     for rule, wanted in {"majority": yes > size / 2, "unanimous": yes == size}.items():
         built = group.consensus("", panel, rule, quorum=2)
-        assert [mask(built.seizures_in(n) % STRIDE // TICKS).tolist() for n in range(3)] == wanted.tolist()
+        assert [mask(built.seizures_in(n) // TICKS).tolist() for n in range(3)] == wanted.tolist()
     assert group.disagreements(panel).disputed_s.sum() == ((yes > 0) & (yes < size)).sum()
     observed = np.mean((yes**2 + (size - yes) ** 2 - size) / (size * (size - 1)))
     chance = (yes.mean() / size) ** 2 + (1 - yes.mean() / size) ** 2
@@ -70,7 +70,7 @@ def test_consensus_disputes_and_fleiss_kappa_equal_those_from_masks(everyone):
 def test_szcore_counts_equal_the_librarys_on_whole_recordings(reference, hypothesis):
     pair = raters([reference, hypothesis], 16_000, TICKS // 4)
     whole = [
-        EventScoring(*(Annotation((rater.seizures_in(n) % STRIDE / TICKS).tolist(), 1, 4000) for rater in pair))
+        EventScoring(*(Annotation((rater.seizures_in(n) / TICKS).tolist(), 1, 4000) for rater in pair))
         for n in range(3)
     ]
     (ours,) = event_scores(*pair)
