@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from common.storage.locations import located, read_yaml
 from common.workspace.stage import Job
 
 GENERATED = f"Written by `make manifests` from {SETTINGS_FILE}, which is the file to edit."
+SAVED = "The settings of the Jobs. After a change, run `make manifests`."
 AGAIN = (
     "A Job runs once: while the last one is in the cluster, a second `kubectl apply` does nothing. "
     "`make deploy-{0}` replaces a finished Job, and so does `kubectl replace --force -f {0}.yaml`, "
@@ -42,31 +43,30 @@ def write_manifests(folder: Path, layers: Sequence[Layer]) -> None:
     values: dict[str, Any] = reduce(merged, layers, {})
     settings = located(build_settings(values))
     jobs.check_places(settings)
-    texts = {
-        folder / f"{job.name}.yaml": _file([purpose, AGAIN.format(job.name)], [jobs.job(job, settings)])
-        for job, purpose in _purposes()
-    }
-    for_pods = _yaml({name: value for name, value in values.items() if name != "cluster"})
-    texts[folder / "setup.yaml"] = _file([SET_UP], _setup(settings.cluster, for_pods))
-    for path in texts:
-        if path.exists() and GENERATED.encode() not in path.read_bytes():
-            raise InputError(f"{path} was not written by `make manifests`. Move it away, or choose another folder.")
+    own, for_pods = folder / SETTINGS_FILE, {name: value for name, value in values.items() if name != "cluster"}
+    present = read_yaml(str(own)) if own.exists() else None
+    # The settings go first: make takes files that are older than them to be stale.
+    texts = {own: _comment(SAVED) + _yaml(values)} if present is None or merged({}, present) != values else {}
+    texts[folder / "setup.yaml"] = _file([SET_UP], _setup(settings.cluster, _yaml(for_pods)))
+    for job in [*jobs.PIPELINE, jobs.AGREEMENT]:
+        texts[folder / f"{job.name}.yaml"] = _file([_purpose(job), AGAIN.format(job.name)], [jobs.job(job, settings)])
 
+    for path in texts:
+        is_the_start = path == own and present == layers[0]  # Then its settings are all carried over.
+        mark = SAVED if path == own else GENERATED
+        if path.exists() and not is_the_start and mark.encode() not in path.read_bytes():
+            raise InputError(f"{path} was not written by `make manifests`. Move it away, or choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    own = folder / SETTINGS_FILE
-    if not own.exists() or merged({}, read_yaml(str(own))) != values:
-        if own.exists():
-            build_settings(read_yaml(str(own)))  # Another program's settings.yaml stops here.
-        own.write_text(_comment("The settings of the Jobs. After a change, run `make manifests`.") + _yaml(values))
     for path, text in texts.items():
         path.write_text(text)
 
 
-def _purposes() -> Iterator[tuple[Job, str]]:
-    for number, job in enumerate(jobs.PIPELINE):
-        after = f", after {APP}-{jobs.PIPELINE[number - 1].name}" if number else ""
-        yield job, f"Step {number + 1} of {len(jobs.PIPELINE)}{after}: {job.purpose}."
-    yield jobs.AGREEMENT, f"{jobs.AGREEMENT.purpose}."
+def _purpose(job: Job) -> str:
+    if job not in jobs.PIPELINE:
+        return f"{job.purpose}."
+    number = jobs.PIPELINE.index(job)
+    after = f", after {APP}-{jobs.PIPELINE[number - 1].name}" if number else ""
+    return f"Step {number + 1} of {len(jobs.PIPELINE)}{after}: {job.purpose}."
 
 
 def _setup(cluster: Cluster, settings_text: str) -> list[Resource]:
