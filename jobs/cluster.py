@@ -31,21 +31,14 @@ def manifests(
 @app.command()
 @command
 def deploy(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    target: Annotated[str, typer.Argument(help="setup, a Job's name, or all.")],
     wait: Annotated[bool, typer.Option("--wait", help="Follow each Job to its end before the next.")] = False,
 ) -> None:
-    """Apply those files. A finished Job is replaced, and a running one is left alone."""
+    """Apply the set-up and start Jobs. A finished Job is replaced, and a running one is left alone."""
     from common.cluster import deploying
 
-    deploying.deploy(files, wait=wait)
-
-
-@app.command()
-def order() -> None:
-    """Print the names of the pipeline's Jobs, in the order in which they run."""
-    from common.cluster.jobs import PIPELINE
-
-    print(*(job.name for job in PIPELINE))
+    deploying.deploy(folder, target, wait=wait)
 
 
 @app.command()
@@ -53,9 +46,8 @@ def order() -> None:
 def undeploy(config: Config = None, assignments: Assignments = None) -> None:
     """Delete the Jobs, running or not, and the set-up. The namespace, the Secret and all results stay."""
     from common.cluster import deploying
-    from common.cluster.api import Namespace
 
-    deploying.undeploy(Namespace(load_settings(config=config, assignments=assignments).cluster.namespace))
+    deploying.undeploy(load_settings(config=config, assignments=assignments).cluster.namespace)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,7 @@ CHANGES = $(strip $(call option,IMAGE,--set cluster.image=) $(call option,OUT,--
 	$(call each,SET,--set) $(call each,RATERS,--rater))
 TAG = $(call quoted,$(or $(call given,IMAGE),$(shell sed -n 's/^ *image: //p' $(MANIFESTS)/label.yaml)))
 
-.PHONY: image push manifests deploy deploy-setup deploy-status undeploy test-cluster
-.PHONY: always
+.PHONY: image push manifests deploy deploy-status undeploy test-cluster always
 
 image:
 	BUILDAH_LAYERS=true $(ENGINE) build --file docker/Dockerfile --tag $(TAG) $(BUILD_OPTIONS) \
@@ -31,14 +30,11 @@ manifests: install
 $(MANIFESTS)/setup.yaml: $(CONFIG) $(if $(CHANGES)$(call given,CONFIG),always) | install
 	$(CLUSTER) manifests $(MANIFESTS) --config $(CONFIG) $(CHANGES)
 
-deploy-setup: $(MANIFESTS)/setup.yaml
-	@$(CLUSTER) deploy $<
-
 deploy-%: $(MANIFESTS)/setup.yaml always
-	@$(CLUSTER) deploy $< $(MANIFESTS)/$*.yaml $(if $(WAIT),--wait)
+	@$(CLUSTER) deploy $(MANIFESTS) $* $(if $(WAIT),--wait)
 
 deploy: $(MANIFESTS)/setup.yaml
-	@$(CLUSTER) deploy $< $(patsubst %,$(MANIFESTS)/%.yaml,$(shell $(CLUSTER) order)) --wait
+	@$(CLUSTER) deploy $(MANIFESTS) all --wait
 
 deploy-status: install
 	@$(BIN)/autotuab status --config $(CONFIG) --kubernetes

@@ -1,7 +1,10 @@
 """The files in k8s/, and what needs no cluster. tests/cluster runs them on one."""
 
+import json
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -116,6 +119,75 @@ def test_a_setting_that_cannot_work_is_refused_and_changes_no_file(folder, setti
     before = {path: path.read_text() for path in folder.iterdir()}
     assert message in write(folder, setting, exit_code=2)
     assert before == {path: path.read_text() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("name", ["train", "setup", "settings"])
+def test_a_file_that_manifests_did_not_write_is_never_replaced(folder, name):
+    site = shutil.copy(folder / "settings.yaml", folder / "site.yaml")
+    (folder / f"{name}.yaml").write_text("train: {epochs: 3}\n")
+    before = {path: path.read_text() for path in folder.iterdir()}
+    said = write(folder, "cluster.retries=1", options=[f"--config={site}"], exit_code=2)
+    assert f"{name}.yaml was not written by `make manifests`" in said
+    assert before == {path: path.read_text() for path in folder.iterdir()}
+
+
+def test_a_users_own_settings_are_added_to_when_they_are_the_start(folder):
+    (folder / "settings.yaml").write_text("{out: s3://eeg/w, train.epochs: 3}")
+    write(folder, "train.seed=1")
+    assert yaml.safe_load((folder / "settings.yaml").read_text())["train"] == {"epochs": 3, "seed": 1}
+
+
+@pytest.fixture
+def api(tmp_path, monkeypatch):
+    """A cluster on loopback that gives every request its `answer`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body = server.answer
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        config = {
+            "current-context": "test",
+            "contexts": [{"name": "test", "context": {"cluster": "test"}}],
+            "clusters": [{"name": "test", "cluster": {"server": f"http://127.0.0.1:{server.server_port}"}}],
+        }
+        (tmp_path / "kubeconfig").write_text(json.dumps(config))
+        monkeypatch.setenv("KUBECONFIG", str(tmp_path / "kubeconfig"))
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "exit_code", "message"),
+    [
+        (401, "", 2, "refused your credentials"),
+        (403, '{"message": "jobs is forbidden"}', 2, "refused a request: jobs is forbidden."),
+        (502, "<html>", 75, "refused a request: status 502."),
+    ],
+)
+def test_a_refusal_is_explained_and_passes_only_if_the_fault_is_the_servers(api, status, body, exit_code, message):
+    api.answer = status, body
+    assert message in autotuab("status", "--kubernetes", "--out", "s3://eeg/w", exit_code=exit_code)
+
+
+def test_a_cluster_that_is_away_is_a_passing_fault(api):
+    api.shutdown()
+    api.server_close()
+    said = autotuab("status", "--kubernetes", "--out", "s3://eeg/w", exit_code=75)
+    assert "cannot be reached (NewConnectionError)" in said
+
+
+def test_a_misspelt_field_of_a_job_is_named(api, folder):
+    api.answer = 404, ""
+    (folder / "setup.yaml").write_text("")
+    (folder / "label.yaml").write_text((folder / "label.yaml").read_text().replace("backoffLimit", "backofLimit"))
+    result = CliRunner().invoke(app, ["deploy", str(folder), "label"], catch_exceptions=False)
+    assert result.exit_code == 2
+    assert "spec.backofLimit is wrong" in result.output
 
 
 def test_a_run_with_no_cluster_configured_says_so(tmp_path, monkeypatch):

@@ -1,19 +1,22 @@
-"""One namespace of the current cluster, as plain dictionaries, and what the API's errors mean."""
+"""One namespace of the current cluster, and what the API's errors mean."""
 
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import yaml
 from kubernetes import client, config
-from urllib3.exceptions import HTTPError
+from pydantic import ValidationError
+from urllib3.exceptions import HTTPError, MaxRetryError
 
-from common.cluster.jobs import APP, APP_LABEL, Resource
+from common.cluster.jobs import APP, APP_LABEL, Resource, name_of
 from common.errors import InputError, PassingError
 
 TIMEOUT_SECONDS = 30
+OURS = f"{APP_LABEL}={APP}"
 NEEDED = {"jobs": ("create", "delete", "get", "list"), "pods": ("list",), "pods/log": ("get",), "events": ("list",)}
 
 
@@ -21,7 +24,13 @@ class RefusedError(InputError):
     """The cluster understood a request and said no."""
 
 
+class AbsentError(RefusedError):
+    """What a request names does not exist."""
+
+
 class Namespace:
+    """Its answers are plain dictionaries, as the manifests are."""
+
     def __init__(self, name: str) -> None:
         logging.getLogger("urllib3").setLevel(logging.ERROR)  # It would announce each retry.
         self.name, path = name, os.getenv("KUBECONFIG") or None
@@ -29,40 +38,34 @@ class Namespace:
             self.client = config.new_client_from_config(path, persist_config=False)  # type: ignore[no-untyped-call]
         except (config.ConfigException, yaml.YAMLError):  # The latter would quote the file, which holds keys.
             raise InputError("No cluster is configured. Set KUBECONFIG, or check `kubectl config view`.") from None
+        self.batch, self.core = client.BatchV1Api(self.client), client.CoreV1Api(self.client)
 
-    def get(self, kind: str, name: str) -> Resource | None:
-        text = self._request("GET", self._path(kind, name))
-        return json.loads(text) if text else None
+    def get(self, read: Callable[[str, str], object], name: str) -> Resource | None:
+        with suppress(AbsentError):
+            return self.call(read, name, self.name)
+        return None
 
-    def find(self, kind: str, **query: str) -> list[Resource]:
+    def find(self, search: Callable[..., object], labels: str = OURS, fields: str | None = None) -> list[Resource]:
         """Oldest first."""
-        found = json.loads(self._request("GET", self._path(kind), query) or "{}").get("items", [])
+        found = self.call(search, self.name, label_selector=labels, field_selector=fields)["items"]
         return sorted(found, key=lambda each: each["metadata"]["creationTimestamp"])
 
-    def ours(self, kind: str) -> list[Resource]:
-        return self.find(kind, labelSelector=f"{APP_LABEL}={APP}")
+    def delete(self, delete: Callable[..., object], resource: Resource) -> None:
+        """That very one, and not another that has taken its name since."""
+        same = client.V1Preconditions(uid=resource["metadata"]["uid"])
+        options = client.V1DeleteOptions(propagation_policy="Background", preconditions=same)
+        with suppress(AbsentError):
+            self.call(delete, name_of(resource), self.name, body=options)
+
+    def jobs(self) -> list[Resource]:
+        return self.find(self.batch.list_namespaced_job)
 
     def pods_of(self, job: Resource) -> list[Resource]:
-        return self.find("pods", labelSelector=f"batch.kubernetes.io/controller-uid={job['metadata']['uid']}")
+        return self.find(self.core.list_namespaced_pod, f"batch.kubernetes.io/controller-uid={job['metadata']['uid']}")
 
     def log(self, pod: Resource, lines: int) -> list[str]:
-        query = {"timestamps": "true", "tailLines": str(lines)}
-        return self._request("GET", self._path("pods", f"{pod['metadata']['name']}/log"), query).splitlines()
-
-    def create(self, resource: Resource) -> Resource:
-        created: Resource = json.loads(
-            self._request("POST", self._path(plural(resource)), {"fieldValidation": "Strict"}, resource)
-        )
-        return created
-
-    def apply(self, resource: Resource) -> None:
-        path, query = self._path(plural(resource), resource["metadata"]["name"]), {"fieldManager": APP, "force": "true"}
-        self._request("PATCH", path, query, resource)
-
-    def delete(self, kind: str, resource: Resource) -> None:
-        """That very one, and not another that has taken its name since."""
-        options = {"propagationPolicy": "Background", "preconditions": {"uid": resource["metadata"]["uid"]}}
-        self._request("DELETE", self._path(kind, resource["metadata"]["name"]), body=options)
+        read = self.core.read_namespaced_pod_log
+        return self._text(read, name_of(pod), self.name, timestamps=True, tail_lines=lines).splitlines()
 
     def check_access(self) -> None:
         lacking = [f"{verb} {kind}" for kind, verbs in NEEDED.items() for verb in verbs if not self._may(verb, kind)]
@@ -71,44 +74,39 @@ class Namespace:
 
     def _may(self, verb: str, kind: str) -> bool:
         resource, _, part = kind.partition("/")
-        group = "batch" if kind == "jobs" else ""
-        wish = {"namespace": self.name, "verb": verb, "group": group, "resource": resource, "subresource": part}
-        path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-        return bool(
-            json.loads(self._request("POST", path, body={"spec": {"resourceAttributes": wish}}))["status"]["allowed"]
-        )
+        wish = client.V1ResourceAttributes(namespace=self.name, verb=verb, resource=resource, subresource=part)
+        wish.group = "batch" if kind == "jobs" else ""
+        review = client.V1SelfSubjectAccessReview(spec=client.V1SelfSubjectAccessReviewSpec(resource_attributes=wish))
+        answer = self.call(client.AuthorizationV1Api(self.client).create_self_subject_access_review, review)
+        return bool(answer["status"]["allowed"])
 
-    def _path(self, kind: str, name: str = "") -> str:
-        root = "/apis/batch/v1" if kind == "jobs" else "/api/v1"
-        scope = "" if kind == "namespaces" else f"namespaces/{self.name}"
-        return "/".join(filter(None, [root, scope, kind, name]))
+    def call(self, method: Callable[..., object], *args: Any, **kwargs: Any) -> Resource:
+        return dict(json.loads(self._text(method, *args, **kwargs)))
 
-    def _request(self, method: str, path: str, query: Mapping[str, str] = {}, body: Any = None) -> str:
-        """Empty where there is nothing to read or to delete."""
-        headers = {"Content-Type": "application/apply-patch+yaml" if method == "PATCH" else "application/json"}
-        request = self.client.param_serialize(
-            method, path, None, list(query.items()), headers, body, auth_settings=["BearerToken"]
-        )
+    def _text(self, method: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
         where = f"The cluster at {self.client.configuration.host}"
         try:
-            response = self.client.call_api(*request, _request_timeout=TIMEOUT_SECONDS)
-            text = str(response.read().decode(errors="replace"))
+            response = method(*args, **kwargs, _preload_content=False, _request_timeout=TIMEOUT_SECONDS)
+            return str(response.data.decode(errors="replace"))
+        except ValidationError as error:  # The client checks a manifest before it sends it.
+            first = error.errors()[0]
+            raise RefusedError(
+                f"A manifest's {'.'.join(map(str, first['loc'][1:]))} is wrong: {first['msg']}."
+            ) from None
         except (HTTPError, client.ApiException) as error:
-            cause = type(getattr(error, "reason", None) or error).__name__
+            if isinstance(error, client.ApiException) and error.status:  # A failure of TLS has none.
+                raise _refusal(where, error.status, error.body) from None
+            cause = type(error.reason if isinstance(error, MaxRetryError) else error).__name__
             raise PassingError(f"{where} cannot be reached ({cause}). Check `kubectl get nodes`.") from None
-        if response.status < 300:
-            return text
-        if response.status == 404 and method in ("GET", "DELETE"):
-            return ""
-        if response.status == 401:
-            raise InputError(f"{where} refused your credentials. Log in again.")
-        try:
-            message = json.loads(text)["message"]
-        except (ValueError, KeyError):
-            message = f"status {response.status}"
-        kind = PassingError if response.status in (409, 429) or response.status >= 500 else RefusedError
-        raise kind(f"{where} refused a request: {message}.")
 
 
-def plural(resource: Resource) -> str:
-    return f"{resource['kind'].lower()}s"
+def _refusal(where: str, status: int, body: str | None) -> InputError | PassingError:
+    if status == 401:
+        return InputError(f"{where} refused your credentials. Log in again.")
+    try:
+        message = f"{where} refused a request: {json.loads(body or '')['message']}."
+    except (ValueError, KeyError):
+        message = f"{where} refused a request: status {status}."
+    if status in (409, 429) or status >= 500:
+        return PassingError(message)
+    return AbsentError(message) if status == 404 else RefusedError(message)

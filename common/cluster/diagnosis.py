@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from common import log
 from common.cluster.api import Namespace
-from common.cluster.jobs import Resource, stage_of
+from common.cluster.jobs import Resource, name_of, stage_of
 from common.errors import InputError, PassingError
 
 KILLED = 137
@@ -43,7 +43,7 @@ def troubles(namespace: Namespace, job: Resource, pods: Sequence[Resource]) -> l
 
 
 def failure(job: Resource, pods: Sequence[Resource]) -> InputError | PassingError:
-    name, verdict = job["metadata"]["name"], condition(job, "Failed") or {}
+    name, verdict = name_of(job), condition(job, "Failed") or {}
     if refused := [pod for pod in pods if state(pod, "terminated").get("exitCode") == InputError.exit_code]:
         return InputError(f"The Job {name} failed. {_last_words(refused[0])}")
     if verdict.get("reason") == "DeadlineExceeded":
@@ -56,16 +56,16 @@ def failure(job: Resource, pods: Sequence[Resource]) -> InputError | PassingErro
 
 def show_jobs(name: str) -> None:
     namespace = Namespace(name)
-    if not (jobs := namespace.ours("jobs")):
+    if not (jobs := namespace.jobs()):
         log.info("cluster", f"the namespace {name} has no Jobs")
     for job in jobs:
         if is_running(job):
             lines = [progress(job), *troubles(namespace, job, namespace.pods_of(job))]
-            log.info(stage_of(job), *(f"Job {job['metadata']['name']}: {line}" for line in lines))
+            log.info(stage_of(job), *(f"Job {name_of(job)}: {line}" for line in lines))
         elif condition(job, "Failed"):
             log.info(stage_of(job), str(failure(job, namespace.pods_of(job))))
         else:
-            log.info(stage_of(job), f"Job {job['metadata']['name']}: complete")
+            log.info(stage_of(job), f"Job {name_of(job)}: complete")
 
 
 def _ran_out_of_memory(pod: Resource) -> bool:
@@ -117,4 +117,4 @@ def _wait(namespace: Namespace, pod: Resource) -> str | None:
 
 def _warnings(namespace: Namespace, resource: Resource) -> list[str]:
     selector = f"involvedObject.uid={resource['metadata']['uid']},type=Warning,reason!=FailedScheduling"
-    return [event["message"] for event in namespace.find("events", fieldSelector=selector)]
+    return [event["message"] for event in namespace.find(namespace.core.list_namespaced_event, "", selector)]

@@ -8,7 +8,7 @@ from common.settings.cluster import Cluster, Size
 from common.settings.schema import INPUT_PLACES, Settings
 from common.stages import STAGES
 from common.storage import files
-from common.workspace.stage import Job, Stage
+from common.workspace.stage import Job
 
 Resource = dict[str, Any]
 
@@ -21,11 +21,6 @@ GRACE_SECONDS = 120
 USER = 10001
 AGREEMENT = Job("agreement", "agreement", "Measures how well raters agree on seizures. It needs none of the other Jobs")
 PIPELINE = list(dict.fromkeys(stage.job for stage in STAGES))
-
-
-def last_stages(stages: Sequence[Stage]) -> list[Stage]:
-    """That of each Job."""
-    return list({stage.job: stage for stage in stages}.values())
 
 
 def check_places(settings: Settings) -> None:
@@ -148,16 +143,8 @@ def _pod(cluster: Cluster, size: Size, stage: str, arguments: list[str]) -> Reso
     }
 
 
-def carry_settings(manifest: Resource, text: str) -> None:
-    """Puts the settings in the Job itself, in place of the ConfigMap, so that nothing can change them under it."""
-    template, key = manifest["spec"]["template"], f"{APP}/settings"
-    template["metadata"]["annotations"] = {key: text}
-    item = {"path": SETTINGS_FILE, "fieldRef": {"fieldPath": f"metadata.annotations['{key}']"}}
-    template["spec"]["volumes"][0] = {"name": "settings", "downwardAPI": {"items": [item]}}
-
-
-def reads_config_map(manifest: Resource) -> bool:
-    return any("configMap" in volume for volume in manifest["spec"]["template"]["spec"]["volumes"])
+def name_of(resource: Resource) -> str:
+    return str(resource["metadata"]["name"])
 
 
 def stage_of(resource: Resource) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from common import log
 from common.cluster import diagnosis
 from common.cluster.api import Namespace, RefusedError
-from common.cluster.jobs import Resource, stage_of
-from common.errors import InputError, PassingError
+from common.cluster.jobs import Resource, name_of, stage_of
+from common.errors import PassingError
 
 POLL_SECONDS = 1
 LOG_SECONDS = 5
@@ -21,7 +21,6 @@ class Watch:
     namespace: Namespace
     job: Resource
     shows_logs: bool = True
-    failure: InputError | PassingError | None = None
     said: set[str] = field(default_factory=set)
     shown_until: dict[str, str] = field(default_factory=dict)  # By pod, the time of its last line.
     read_out: set[str] = field(default_factory=set)
@@ -30,40 +29,40 @@ class Watch:
     def wait(self) -> None:
         while not self.has_ended():
             time.sleep(POLL_SECONDS)
-        if self.failure:
-            raise self.failure
 
     def has_ended(self) -> bool:
+        """Whether the Job is complete. It raises the cause if the Job has failed."""
+        name, uid = name_of(self.job), self.job["metadata"]["uid"]
         try:
-            return self._look()
+            job = self.namespace.get(self.namespace.batch.read_namespaced_job, name)
+            pods = self.namespace.pods_of(self.job)
+            if job and job["metadata"]["uid"] == uid:
+                self._report(job, pods)
         except PassingError as error:  # The Job goes on while this machine's network is away.
             self._say(f"{error} Still trying.")
             return False
-
-    def _look(self) -> bool:
-        name, uid = self.job["metadata"]["name"], self.job["metadata"]["uid"]
-        job = self.namespace.get("jobs", name)
         if not job or job["metadata"]["uid"] != uid:
-            self.failure = PassingError(f"The Job {name} was deleted. Run again: finished work is kept.")
-            return True
-        pods, running = self.namespace.pods_of(job), diagnosis.is_running(job)
+            raise PassingError(f"The Job {name} was deleted. Run again: finished work is kept.")
+        if diagnosis.condition(job, "Failed"):
+            raise diagnosis.failure(job, pods)
+        return not diagnosis.is_running(job)
+
+    def _report(self, job: Resource, pods: list[Resource]) -> None:
+        running = diagnosis.is_running(job)
         if self.shows_logs and (not running or time.monotonic() - self.read_at > LOG_SECONDS):
             for pod in pods:
                 self._show_log(pod)
             self.read_at = time.monotonic()
-        if diagnosis.condition(job, "Failed"):
-            self.failure = diagnosis.failure(job, pods)
-        elif not running:
+        if diagnosis.condition(job, "Complete"):
             self._say("complete")
-        elif not diagnosis.condition(job, "FailureTarget"):
+        elif running and not diagnosis.condition(job, "FailureTarget"):
             for trouble in diagnosis.troubles(self.namespace, job, pods):
                 self._say(trouble)
             if job["status"].get("ready") and job["spec"].get("completions", 1) > 1:
                 self._say(diagnosis.progress(job))
-        return not running
 
     def _show_log(self, pod: Resource) -> None:
-        name, phase = pod["metadata"]["name"], pod["status"]["phase"]
+        name, phase = name_of(pod), pod["status"]["phase"]
         if phase == "Pending" or name in self.read_out:
             return
         with suppress(RefusedError, PassingError):  # A node that has gone takes its logs with it.
@@ -78,7 +77,7 @@ class Watch:
     def _say(self, message: str) -> None:
         if message not in self.said:
             self.said.add(message)
-            log.info(stage_of(self.job), f"Job {self.job['metadata']['name']}: {message}")
+            log.info(stage_of(self.job), f"Job {name_of(self.job)}: {message}")
 
 
 @contextmanager

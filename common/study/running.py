@@ -16,9 +16,16 @@ from common.workspace.schemas import COHORT
 
 
 def run_study(runs: Sequence[Run], *, on_cluster: bool) -> None:
-    evaluations, failures = _on_cluster(runs) if on_cluster else _here(runs)
-    if evaluations:
-        write_study([(run, evaluations[run.name]) for run in runs if run.name in evaluations], failures)
+    if on_cluster:
+        from common.cluster.driver import run_side_by_side
+
+        evaluations, failures = run_side_by_side({run.name: run.settings for run in runs})
+    else:
+        evaluations, failures = _here(runs)
+    if finished := [(run, evaluations[run.name]) for run in runs if run.name in evaluations]:
+        for run, evaluation in finished:
+            _check_folds(run, evaluation.input(SELECT.name))
+        write_study(finished, failures)
     if failures:
         name, cause = next(iter(failures.items()))
         raise InputError(
@@ -46,12 +53,3 @@ def _here(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
 def _check_folds(run: Run, cohort: Result) -> None:
     if run.fold is not None and (cohort.table(COHORT).curated_split == "test").any():
         raise InputError("The archive has a test set of its own, so it cannot be cut into folds. Remove `folds`.")
-
-
-def _on_cluster(runs: Sequence[Run]) -> tuple[dict[str, Result], dict[str, str]]:
-    from common.cluster.driver import run_side_by_side
-
-    evaluations, failures = run_side_by_side({run.name: run.settings for run in runs})
-    for run in (each for each in runs if each.name in evaluations):
-        _check_folds(run, evaluations[run.name].input(SELECT.name))
-    return evaluations, failures

@@ -1,5 +1,6 @@
 """`autotuab run --kubernetes` and `autotuab study --kubernetes`."""
 
+import json
 import time
 
 import kube
@@ -9,6 +10,8 @@ import yaml
 from comparisons import assert_same_shards
 from kube import Terminal, kubectl, until
 from support import autotuab, metrics, newest
+
+from common.stages import STAGES
 
 BRIEF = "train.epochs=1 train.min_steps=0 cluster.train.gpus=1 cluster.train.cpus=1"
 OUTAGE_SECONDS = 20
@@ -21,6 +24,11 @@ def _set_up(site):
 
 def uids():
     return {job["metadata"]["name"]: job["metadata"]["uid"] for job in kube.get("jobs")["items"]}
+
+
+def current_model(workspace):
+    pointer = json.loads((workspace / "current/train.json").read_text())
+    return workspace / "train" / pointer["fingerprint"] / "model.safetensors"
 
 
 def test_a_run_survives_control_c_and_20_seconds_without_s3(site, store, local):
@@ -44,6 +52,15 @@ def test_a_run_survives_control_c_and_20_seconds_without_s3(site, store, local):
     assert before.items() < uids().items()
     assert_same_shards(workspace := site.download(), local)
     assert metrics(workspace)["n"] == metrics(local)["n"]
+    assert current_model(workspace) == newest(workspace, "model.safetensors")
+
+    # Once more: only the archive is listed again. Without its pointer, the finished model takes a Job, and no training.
+    said = autotuab(*command)
+    assert said.count(": submitted") == 1
+    assert "report: s3://" in said
+    site.bucket.rm(f"{site.out}/current/train.json")
+    assert "train      already finished" in autotuab(*command)
+    assert site.bucket.cat(f"{site.out}/current/train.json") == (workspace / "current/train.json").read_bytes()
 
 
 def test_a_pod_that_waits_for_gpus_is_explained(site):
@@ -106,5 +123,19 @@ def test_a_study_shares_its_data_trains_side_by_side_and_outlives_a_failure(site
     assert "ran out of memory" in said
     stages = [name.split("-")[1] for name in uids()]
     assert [stages.count(stage) for stage in ("label", "preprocess", "train", "evaluate")] == [1, 1, 3, 2]
-    table = pd.read_csv(newest(site.download(), "study.csv")).set_index("name")
+    table = pd.read_csv(newest(workspace := site.download(), "study.csv")).set_index("name")
     assert table.runs["plain"] == 2
+    assert len(list(workspace.rglob("model.safetensors"))) == 2
+    assert not [path for stage in STAGES if (path := workspace / f"current/{stage.name}.json").exists()]
+
+
+def test_a_run_waits_for_a_studys_job_on_the_same_work_and_then_makes_the_result_current(site, store):
+    store.relay.hold_after(0)
+    with Terminal("study", "--kubernetes", "--preset=beyond", "--seeds=1", *site.options(BRIEF)) as terminal:
+        terminal.shows(": submitted")
+        assert "Traceback" not in terminal.press_control_c()
+    with Terminal("run", "--kubernetes", *site.options(BRIEF)) as terminal:
+        terminal.shows("picked up")
+        store.relay.release()
+        terminal.shows("Job autotuab-label: complete")
+    assert site.bucket.exists(f"{site.out}/current/select.json")
