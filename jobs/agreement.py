@@ -38,14 +38,16 @@ def agreement(
     from common.agreement.annotations import Vocabulary
     from common.agreement.command import measure_agreement
 
+    settings = load_settings(out=out, config=config, assignments=assignments)
     measure_agreement(
-        load_settings(out=out, config=config, assignments=assignments),
         raters,
+        settings.out,
         durations=durations,
         gold=gold,
         consensus=consensus,
         epoch_s=epoch,
         vocabulary=Vocabulary(tuple(seizure_labels or ()), tuple(background_labels or ())),
+        dialect=settings.input,
     )
 
 

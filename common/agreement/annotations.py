@@ -23,9 +23,8 @@ BACKGROUND = (
 )
 MENTIONS_SEIZURE = re.compile(r"seiz|\bsz|\bictal", re.IGNORECASE)
 ENDING = re.compile(r"(?:_eeg|_events|\.(?:csv_bi|csv|tse_bi|tse|lbl_bi|lbl|tsv|edf|bdf)){1,3}$", re.IGNORECASE)
-# 1,234 could be either a thousand or one, so it is neither of these.
-DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
-THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+\.\d+")
+# As in 20,5 and 1,234.5, but not 1,234, which could be a thousand or one.
+PLAIN_COMMAS = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+|\d{1,3}(?:,\d{3})+\.\d+")
 
 
 class Place(NamedTuple):
@@ -78,8 +77,8 @@ def recording_name(text: str) -> str:
 
 
 def ticks(cell: str, place: Place) -> int:
-    if "," in cell:
-        cell = cell.replace(",", "." if DECIMAL_COMMA.fullmatch(cell) else "" if THOUSANDS.fullmatch(cell) else ",")
+    if "," in cell and PLAIN_COMMAS.fullmatch(cell):
+        cell = cell.replace(",", "" if "." in cell else ".")
     try:
         value = float(cell)
     except ValueError:

@@ -1,5 +1,6 @@
 """From the command's options to its files."""
 
+import json
 import math
 from collections.abc import Sequence
 from itertools import combinations
@@ -13,28 +14,29 @@ from common.agreement.panel import assemble
 from common.agreement.reading import Durations, Sources, read_durations
 from common.agreement.report import report_pages
 from common.agreement.study import CONSENSUS, OTHERS, Study
-from common.agreement.writing import annotation_files
+from common.agreement.writing import consensus_files
 from common.errors import InputError
 from common.pages.rendering import shown
-from common.settings.schema import Settings
+from common.settings.schema import Input
 from common.storage import files
 from common.storage.formats import to_json
 from common.storage.locations import check_access
 from common.storage.outputs import publish
 from common.tables.writing import to_csv
 
-MAX_PAIRS_PRINTED = 21
+MAX_PAIRS_LOGGED = 21
 
 
 def measure_agreement(
-    settings: Settings,
     raters: Sequence[str],
+    out: str,
     *,
     durations: str | None,
     gold: str | None,
     consensus: str | None,
     epoch_s: float,
     vocabulary: Vocabulary,
+    dialect: Input,
 ) -> None:
     rule = consensus if consensus in RULES else None
     supplied = None if rule else consensus
@@ -43,22 +45,22 @@ def measure_agreement(
         if not files.stat(url) and not files.walk(url):
             raise InputError(f"--consensus {supplied} is not {', '.join(RULES)}, a rater's name or a path that exists.")
         raters, supplied = [*raters, f"{CONSENSUS}={supplied}"], CONSENSUS
-    places = _places(raters, settings.out)
+    places = _places(raters, out)
     _check_roles(list(places), gold, supplied, rule)
     if not 0.001 <= epoch_s <= 3600 or not math.isclose(epoch_s * TICKS, round(epoch_s * TICKS)):
         raise InputError("--epoch is in seconds, from 0.001 to 3600, with at most four decimals.")
-    check_access(settings.out, *places.values())
+    check_access(out, *places.values())
 
-    listed = read_durations(files.normalise(durations), settings.input) if durations else Durations()
-    sources = Sources(listed, vocabulary, settings.input)
+    listed = read_durations(files.normalise(durations), dialect) if durations else Durations()
+    sources = Sources(listed, vocabulary, dialect)
     panel = assemble({name: sources.read(name, url) for name, url in places.items()}, listed, round(epoch_s * TICKS))
     for rater in panel:
         seen = f"{rater.seen.sum():,} of {len(rater.recordings):,} recordings"
         log.info("agreement", f"{rater.name} saw {seen} and marked {len(rater.seizures):,} seizures")
     named = {rater.name: rater for rater in panel}
     study = Study(panel, named.get(gold or ""), named.get(supplied or ""), rule)
-    _write(study, settings.out)
-    _print(study, settings.out)
+    _write(study, out)
+    _log_headlines(study, out)
 
 
 def _places(raters: Sequence[str], out: str) -> dict[str, str]:
@@ -70,7 +72,7 @@ def _places(raters: Sequence[str], out: str) -> dict[str, str]:
         if name.casefold() in map(str.casefold, places):
             raise InputError(f"Two raters are named {name}. Give each a name of their own.")
         places[name] = files.normalise(path)
-        if f"{out}/".startswith(f"{places[name]}/"):
+        if files.is_within(out, places[name]):
             raise InputError(f"{out} is inside the annotations of {name}. Choose another --out.")
     return places
 
@@ -88,36 +90,29 @@ def _check_roles(names: Sequence[str], gold: str | None, supplied: str | None, r
 
 
 def _write(study: Study, out: str) -> None:
-    outputs = annotation_files(out, f"consensus-{study.rule}", study.built) if study.built else {}
+    outputs = consensus_files(out, f"consensus-{study.rule}", study.built) if study.built else {}
     for name, table in {"pairs": study.pairs, "raters": study.against_standard, "szcore": study.szcore}.items():
         outputs[f"{name}.csv"] = to_csv(table[table.corpus == ""].drop(columns="corpus"))
         outputs[f"{name}_by_corpus.csv"] = to_csv(table[table.corpus != ""])
     outputs["recordings.csv"] = to_csv(study.by_recording)
     outputs["disagreements.csv"] = to_csv(study.disagreements)
     summary = {
-        "epoch_s": study.recordings.epoch / TICKS,
+        "epoch_s": study.recordings.epoch_s,
         "gold": study.gold and study.gold.name,
         "consensus": study.supplied.name if study.supplied else study.rule,
         **study.summaries[""],
         "by_corpus": {corpus: each for corpus, each in study.summaries.items() if corpus},
     }
-    outputs["summary.json"] = to_json(_with_nulls(summary))
+    # JSON has no NaN, so an undefined figure becomes null.
+    outputs["summary.json"] = to_json(json.loads(json.dumps(summary), parse_constant=lambda nan: None))
     publish(out, outputs | report_pages(study))
 
 
-def _with_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _with_nulls(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_nulls, value))
-    return None if isinstance(value, float) and math.isnan(value) else value
-
-
-def _print(study: Study, out: str) -> None:
+def _log_headlines(study: Study, out: str) -> None:
     names = [rater.name for rater in study.everyone]
     rows = study.pairs[study.pairs.corpus == ""].set_index(["method", "reference", "hypothesis"])
     pairs = list(combinations(names, 2))
-    for one, other in pairs if len(pairs) <= MAX_PAIRS_PRINTED else []:
+    for one, other in pairs if len(pairs) <= MAX_PAIRS_LOGGED else []:
         epoch = rows.loc["epoch", one, other]
         ovlp = " and ".join(shown(rows.kappa["ovlp", *pair], ".4f") for pair in ((one, other), (other, one)))
         figures = f"epoch kappa {_worded(epoch)}, any-overlap {ovlp} reversed"
@@ -125,9 +120,7 @@ def _print(study: Study, out: str) -> None:
     for team in study.summaries[""]["fleiss"]:
         log.info("agreement", f"Fleiss' kappa of {', '.join(team['raters'])}: {_worded(team)}")
     if not study.szcore_has_every_pair:
-        log.info(
-            "agreement", "With this many events, SzCORE's scores are given against the standard and not for each pair"
-        )
+        log.info("agreement", "With this many events, SzCORE's scores are against the standard and not for each pair")
     log.info("agreement", f"Report: {out}/report.html")
 
 

@@ -9,7 +9,9 @@ import pandas as pd
 
 from common.agreement.intervals import STRIDE, TICKS, Mask, Whole, covered, lengths, recording_of, union, votes, within
 from common.agreement.panel import Rater
-from common.agreement.scoring import band, ratio, resampled_sums, with_interval
+from common.agreement.scoring import RESAMPLES, ratio
+from common.statistics.intervals import resampled_sums, with_interval
+from common.statistics.kappa import band
 
 RULES = ("majority", "unanimous")
 
@@ -34,15 +36,13 @@ def fleiss(raters: Sequence[Rater], members: Mask) -> dict[str, Any]:
     stretches, yes = votes([rater.seizure_epochs for rater in raters])
     recording, epochs = recording_of(stretches), lengths(stretches)
     size = np.maximum(voting[recording], 2)
-    shares = yes / size, 2 * yes * (size - yes) / (size * (size - 1))  # Of votes for seizure; of pairs that differ.
-    values = np.column_stack(
-        [recordings.epochs, *(np.bincount(recording, epochs * x, len(recordings)) for x in shares)]
-    )
-    values = values[members & (voting >= 2)]
-    total, seizure, differing = np.vstack([values.sum(axis=0), resampled_sums(values)]).T
+    seizure_votes = np.bincount(recording, epochs * (yes / size), len(recordings))
+    differing_pairs = np.bincount(recording, epochs * (2 * yes * (size - yes) / (size * (size - 1))), len(recordings))
+    values = np.column_stack([recordings.epochs, seizure_votes, differing_pairs])[members & (voting >= 2)]
+    total, seizure, differing = resampled_sums(values, RESAMPLES).T
     kappa = 1 - ratio(differing * total, 2 * seizure * (total - seizure))
     described = {"raters": [rater.name for rater in raters], "recordings": len(values), "band": band(kappa[0])}
-    return described | with_interval("kappa", kappa[0], kappa[1:])
+    return described | with_interval("kappa", kappa)
 
 
 def disagreements(raters: Sequence[Rater]) -> pd.DataFrame:

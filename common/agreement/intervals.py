@@ -70,8 +70,3 @@ def epochs_until(times: Whole, epoch: int) -> Whole:
 def in_epochs(intervals: Whole, epoch: int) -> Whole:
     times = intervals % STRIDE
     return union(intervals - times + epochs_until(times, epoch))
-
-
-def per_recording(intervals: Whole, values: NDArray[np.generic], recordings: int) -> Whole:
-    """Sums a value of each interval."""
-    return np.bincount(recording_of(intervals), values.astype(float), recordings).astype(np.int64)

@@ -10,7 +10,7 @@ import numpy as np
 
 from common.agreement import intervals
 from common.agreement.annotations import ROUNDING, Annotation, seconds
-from common.agreement.intervals import STRIDE, Mask, Whole
+from common.agreement.intervals import STRIDE, TICKS, Mask, Whole
 from common.agreement.reading import Durations
 from common.errors import InputError
 
@@ -26,6 +26,13 @@ class Recordings:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def hours(self, members: Mask) -> float:
+        return float(self.durations[members].sum() / TICKS / 3600)
+
+    @property
+    def epoch_s(self) -> float:
+        return self.epoch / TICKS
 
     @cached_property
     def epochs(self) -> Whole:

@@ -108,9 +108,8 @@ class Sources:
         best: dict[str, files.Entry] = {}
         for entry in candidates:
             first = best.setdefault(_name_of(entry.url).casefold(), entry)
-            if files.parent(first.url) != files.parent(entry.url) or (
-                first != entry and files.suffix(first.url) == files.suffix(entry.url)
-            ):
+            is_beside = files.parent(first.url) == files.parent(entry.url)
+            if first != entry and not (is_beside and files.suffix(first.url) != files.suffix(entry.url)):
                 raise InputError(f"{first.url} and {entry.url} name the same recording. Rename or remove one.")
         if twins := len(candidates) - len(best):
             log.info("agreement", f"{rater}: passed over {twins:,} files that repeat a recording in another format")

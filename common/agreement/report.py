@@ -1,7 +1,7 @@
 """report.html, and the further pages of timelines that keep it small."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,51 +9,41 @@ import pandas as pd
 
 from common.agreement.intervals import TICKS, Whole
 from common.agreement.scoring import RESAMPLES
-from common.agreement.statistics import LENGTH_BINS, file_kappas
-from common.agreement.study import OTHERS, Study
+from common.agreement.statistics import file_kappas
+from common.agreement.study import LENGTH_BINS, OTHERS, Study
 from common.pages.rendering import BLUE, ORANGE, Picture, render_page
 
-TEMPLATE = "agreement.html"
 DISAGREEMENTS_SHOWN = 30
 LANES_A_PAGE = 1500  # A lane is one rater's view of one recording.
 LANE_WIDTH = 1000
 
 
 def report_pages(study: Study) -> dict[str, bytes]:
+    """By name below the results' folder."""
     kappas = file_kappas(study.by_recording).kappa
     disputed = study.disagreements.disputed_s.groupby(level=0).sum().reindex(range(len(study.recordings)), fill_value=0)
-    ranked = disputed.sort_values(ascending=False, kind="stable").index.tolist()
-    size = max(1, LANES_A_PAGE // len(study.everyone))
-    pages = [ranked[first : first + size] for first in range(0, len(ranked), size)]
-    shared = {"clock": clock, "pages": len(pages), "lane_width": LANE_WIDTH}
-    notes = disputed.to_dict(), kappas.to_dict()
-    links = {
-        recording: f"{f'timelines/{number}.html' if number > 1 else ''}#r{recording}"
-        for number, page in enumerate(pages, 1)
-        for recording in page
+    ranked = pd.DataFrame({"disputed_s": disputed, "kappa": kappas, "duration_s": study.recordings.durations / TICKS})
+    ranked = ranked.sort_values("disputed_s", ascending=False, kind="stable")
+    ranked["page"] = 1 + np.arange(len(ranked)) // max(1, LANES_A_PAGE // len(study.everyone))
+    context = {
+        "study": study,
+        "names": [rater.name for rater in study.everyone],
+        "standard": _standard(study),
+        "groups": {corpus: _group(study, corpus) for corpus in study.summaries},
+        "pictures": _pictures(study, kappas.dropna()),
+        "disagreements": study.disagreements.head(DISAGREEMENTS_SHOWN).join(ranked.page).itertuples(),
+        "pages": ranked.page.max(),
+        "clock": clock,
+        "strokes": strokes,
+        "lane_width": LANE_WIDTH,
+        "length_bins": LENGTH_BINS,
+        "resamples": RESAMPLES,
     }
-
-    later = {}
-    for number, page in enumerate(pages[1:], 2):
-        timelines = _timelines(study, page, *notes)
-        later[f"timelines/{number}.html"] = render_page(TEMPLATE, page=number, timelines=timelines, **shared)
-    first = render_page(
-        TEMPLATE,
-        page=1,
-        timelines=_timelines(study, pages[0], *notes),
-        links=links,
-        study=study,
-        names=[rater.name for rater in study.everyone],
-        standard=_standard(study),
-        groups={corpus: _group(study, corpus) for corpus in study.summaries},
-        pictures=_pictures(study, kappas.dropna()),
-        disagreements=study.disagreements.head(DISAGREEMENTS_SHOWN).itertuples(),
-        length_bins=LENGTH_BINS,
-        epoch_s=study.recordings.epoch / TICKS,
-        resamples=RESAMPLES,
-        **shared,
-    )
-    return {"report.html": first} | later
+    pages = {}
+    for number, rows in ranked.groupby("page"):
+        name = "report.html" if number == 1 else f"timelines/{number}.html"
+        pages[name] = render_page("agreement.html", page=number, timelines=rows.itertuples(), **context)
+    return pages
 
 
 def clock(seconds: float) -> str:
@@ -79,36 +69,15 @@ def _group(study: Study, corpus: str) -> dict[str, Any]:
     }
 
 
-def _timelines(
-    study: Study, page: Sequence[int], disputed: Mapping[int, float], kappas: Mapping[int, float]
-) -> Iterator[dict[str, Any]]:
-    recordings = study.recordings
-    for recording in page:
-        duration = int(recordings.durations[recording])
-        yield {
-            "index": recording,
-            "name": recordings.names[recording],
-            "corpus": recordings.corpora[recording],
-            "duration_s": duration / TICKS,
-            "disputed_s": disputed[recording],
-            "kappa": kappas.get(recording),
-            "lanes": [
-                (rater.name, _strokes(rater.seizures_in(recording), duration), rater not in study.voters)
-                for rater in study.everyone
-                if rater.seen[recording]
-            ],
-        }
-
-
-def _strokes(seizures: Whole, duration: int) -> str:
+def strokes(seizures: Whole, duration: int) -> str:
     """An SVG path. Each seizure is wide enough to see, and those that then touch are one stroke."""
-    strokes: list[list[int]] = []
+    spans: list[list[int]] = []
     for start, stop in (seizures * LANE_WIDTH // duration).tolist():
         start = min(start, LANE_WIDTH - 2)
-        if not strokes or start > strokes[-1][1]:
-            strokes.append([start, start + 2])
-        strokes[-1][1] = max(strokes[-1][1], stop)
-    return "".join(f"M{start} 1H{stop}" for start, stop in strokes)
+        if not spans or start > spans[-1][1]:
+            spans.append([start, start + 2])
+        spans[-1][1] = max(spans[-1][1], stop)
+    return "".join(f"M{start} 1H{stop}" for start, stop in spans)
 
 
 def _pictures(study: Study, kappas: pd.Series) -> dict[str, str]:

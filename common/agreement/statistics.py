@@ -6,44 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from common.agreement.intervals import TICKS, Mask, lengths, within
-from common.agreement.panel import Rater
-from common.agreement.scoring import COUNTS, Comparison, rates, ratio
+from scipy import stats
 
 ALPHA = 0.05
 SHAPIRO_LIMIT = 5000  # Its p-value is not accurate for more values.
-LENGTH_BINS = {"0–10": 10, "10–30": 30, "30–60": 60, "60–180": 180, "180–300": 300, "over 300": np.inf}
 TOO_LITTLE = "Not tested: there are too few values, or they do not vary."
-
-
-def by_recording(comparison: Comparison) -> pd.DataFrame:
-    """The epoch scores of each shared recording, then its any-overlap counts and kappa. Indexed by recording."""
-    recordings, counts = comparison.recordings, comparison.counts["epoch"]
-    columns = {"corpus": recordings.corpora, "recording": recordings.names}
-    pair = {"reference": comparison.reference, "hypothesis": comparison.hypothesis}
-    scores = dict(zip(COUNTS, counts.T, strict=True)) | rates(counts)
-    table = pd.DataFrame({**columns, **pair, **scores})
-    table["pearson_r"] = pearson_of_epochs(table)
-    table[[f"ovlp_{name}" for name in COUNTS]] = comparison.counts["ovlp"]
-    table["ovlp_kappa"] = rates(comparison.counts["ovlp"])["kappa"]
-    return table[comparison.shared]
 
 
 def file_kappas(scores: pd.DataFrame) -> pd.DataFrame:
     """One value a recording, the mean over raters: their kappas on one recording are not independent."""
     return scores.groupby(level=0)[["kappa", "ovlp_kappa"]].mean()
-
-
-def pearson_of_epochs(table: pd.DataFrame) -> pd.Series:
-    """Pearson's r of two series of 0 and 1, which their counts decide."""
-    tp, fn, fp, tn = (table[name].to_numpy(float) for name in COUNTS)
-    return pd.Series(ratio(tp * tn - fn * fp, np.sqrt((tp + fn) * (tp + fp) * (tn + fn) * (tn + fp))), table.index)
-
-
-def seizure_lengths(rater: Rater, members: Mask) -> dict[str, int]:
-    bins = np.searchsorted(list(LENGTH_BINS.values()), lengths(within(rater.seizures, members)) / TICKS)
-    return dict(zip(LENGTH_BINS, np.bincount(bins, minlength=len(LENGTH_BINS)).tolist(), strict=True))
 
 
 def paper_statistics(scores: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, Any]:
@@ -75,8 +47,6 @@ def _test(run: Callable[..., Any], samples: Sequence[pd.Series], rejected: str, 
 
 
 def _normality(kappas: pd.Series) -> dict[str, Any]:
-    from scipy import stats
-
     # The paper's Kolmogorov-Smirnov test is valid only where the mean and spread are known beforehand.
     small = len(kappas) <= SHAPIRO_LIMIT
     name, run = ("Shapiro-Wilk W", stats.shapiro) if small else ("D'Agostino-Pearson K²", stats.normaltest)
@@ -86,8 +56,6 @@ def _normality(kappas: pd.Series) -> dict[str, Any]:
 
 
 def _anova(scores: pd.DataFrame, metric: str) -> dict[str, Any]:
-    from scipy import stats
-
     samples = [sample for _, sample in scores.dropna(subset=metric).groupby("hypothesis")[metric]]
     rejected = f"Equal means are rejected: the raters differ in {metric}."
     not_rejected = "Equal means are not rejected: no difference is shown, which does not prove that there is none."
@@ -103,8 +71,6 @@ def _kappas_of_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _correlation(kappas: pd.DataFrame, unit: str) -> dict[str, Any]:
-    from scipy import stats
-
     samples = [kappas[name] for name in kappas] if len(kappas) > 2 else []
     result = _test(stats.pearsonr, samples, "They are {} correlated.", "There is no evidence of a correlation.")
     result["conclusion"] = result["conclusion"].format("positively" if result["statistic"] > 0 else "negatively")

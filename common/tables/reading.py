@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ class Cells(NamedTuple):
             yield line, [row[at] if at >= 0 else "" for at in positions]
 
 
+@lru_cache  # A study's 100,000 annotation files all have the same header.
 def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
 
@@ -99,8 +101,8 @@ def _our_names(cells: Sequence[str], columns: Mapping[str, str]) -> list[str]:
     chosen = {column_name(theirs): ours for ours, theirs in columns.items() if column_name(theirs) in names}
     names = [chosen.get(name) or (f"{name}_unused" if name in chosen.values() else name) for name in names]
     for ours, synonyms in SYNONYMS.items():
-        if ours not in names and (found := next((name for name in synonyms if name in names), None)):
-            names[names.index(found)] = ours
+        if ours not in names and (found := [name for name in synonyms if name in names]):
+            names[names.index(found[0])] = ours
     return names
 
 

@@ -13,9 +13,10 @@ from common.agreement import group
 from common.agreement.annotations import Place, seconds, ticks
 from common.agreement.intervals import STRIDE, TICKS, union
 from common.agreement.panel import Rater, Recordings
-from common.agreement.scoring import band, compare
+from common.agreement.scoring import count
 from common.agreement.szcore import event_scores
 from common.errors import InputError
+from common.statistics.kappa import band
 
 LENGTH = 40
 
@@ -42,14 +43,14 @@ def runs(marked):
 
 @given(marks(), marks())
 def test_counts_equal_those_from_masks(reference, hypothesis):
-    counts = compare(*raters([reference, hypothesis])).counts
+    ovlp, epoch = count(*raters([reference, hypothesis]))
     for recording, (ours, theirs) in enumerate(zip(map(mask, reference), map(mask, hypothesis), strict=True)):
         by_epoch = [ours & theirs, ours & ~theirs, ~ours & theirs, ~ours & ~theirs]
-        assert counts["epoch"][recording].tolist() == [each.sum() for each in by_epoch]
+        assert epoch[recording].tolist() == [each.sum() for each in by_epoch]
         found = [theirs[run].any() for run in runs(ours)]
         false = [not ours[run].any() for run in runs(theirs)]
         quiet = [not theirs[run].all() for run in runs(~ours)]
-        assert counts["ovlp"][recording].tolist() == [sum(found), found.count(False), sum(false), sum(quiet)]
+        assert ovlp[recording].tolist() == [sum(found), found.count(False), sum(false), sum(quiet)]
 
 
 @given(st.lists(marks(), min_size=2, max_size=5))
