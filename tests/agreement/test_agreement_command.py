@@ -92,6 +92,44 @@ def test_a_consensus_is_not_mixed_with_files_that_are_already_there(tmp_path):
     assert old.exists()
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["recordings.csv", "report.html", "consensus-majority/r.csv_bi"])
+def test_a_users_file_with_a_results_name_is_kept_and_nothing_is_written(tmp_path, name):
+    own = put(tmp_path / "out" / name, "mine")
+    message = refusal(tmp_path, *folders(tmp_path, **THREE), "--consensus=majority")
+    assert f"{own} is not as this release of autotuab wrote it" in message
+    assert "choose another --out" in message
+    assert contents(tmp_path / "out") == {own: b"mine"}
+
+
+def test_a_table_of_durations_among_the_results_survives(tmp_path):
+    options, text = folders(tmp_path, **THREE), "recording,duration_s\nr,100\n"
+    durations = put(tmp_path / "out/recordings.csv", text)
+    assert "recordings.csv is not as" in refusal(tmp_path, *options, "--durations", durations)
+    durations = durations.rename(durations.with_name("durations.csv"))
+    Results(tmp_path, *options, "--durations", durations)
+    assert durations.read_text() == text
+
+
+def test_a_rerun_replaces_its_own_files_unless_one_was_edited(tmp_path):
+    options = [*folders(tmp_path, **THREE), "--consensus=majority"]
+    Results(tmp_path, *options)
+    put(tmp_path / "a/r.csv_bi", csv_bi([(20, 40)]))
+    again, fresh = Results(tmp_path, *options), Results(tmp_path / "fresh", *options)
+    for path in fresh.out.rglob("[!.]*.*"):
+        assert (again.out / path.relative_to(fresh.out)).read_bytes() == path.read_bytes()
+
+    put(again.out / "disagreements.csv", "recording,verdict\nr,artefact\n")
+    before = contents(again.out)
+    assert "disagreements.csv is not as" in autotuab(
+        "agreement", *options, "--epoch=2", "--out", again.out, exit_code=2
+    )
+    assert contents(again.out) == before
+
+
 def test_disagreements_come_longest_first(tmp_path):
     options = folders(tmp_path, a={"r": [(10, 30), (50, 55)]}, b={"r": [(12, 33), (50, 55), (70, 95)]})
     rows = Results(tmp_path, *options).table("disagreements").fillna("").to_numpy().tolist()
