@@ -1,23 +1,22 @@
 """Lay the synthetic sessions out as Temple does, with the faults that real archives have."""
 
-import csv
-import io
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from string import ascii_lowercase
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from common.demo.reports import AWKWARD, NOT_AN_EEG_REPORT, PLAIN, write_report
 from common.demo.sessions import Session, deal, plan_sessions
 from common.demo.signals import record
+from common.parallel import in_threads
+from common.tables.writing import to_csv
 
 Write = Callable[[str, bytes], None]
 
-FEWEST_SUBJECTS = 12
+TRUTH_COLUMNS = ["path", "subject", "session_label", "shows_findings", "broken"]
 README = b"""Everything here is synthetic: no signal, report or id comes from a person.
 Results on it show that the pipeline works, and say nothing about clinical accuracy.
 truth.csv lists what each EDF file was made to show.
@@ -42,23 +41,18 @@ class Folder:
 
 
 def write_archive(write: Write, *, subjects: int = 120, seed: int = 0, least_files: int = 1) -> dict[str, int]:
-    """Write the archive through the thread-safe `write(relative_path, data)`.
+    """Write the archive through the thread-safe `write(relative_path, data)`. It takes 12 subjects or more.
 
     In the counts returned, recordings include the broken files, and a TUAB copy is not counted again.
     """
-    if subjects < FEWEST_SUBJECTS:
-        raise ValueError(f"the demo archive needs at least {FEWEST_SUBJECTS} subjects, not {subjects}")
     rng = np.random.default_rng(seed)
     folders = _plan_folders(rng, plan_sessions(rng, subjects), least_files)
-    truth = io.StringIO()
-    table = csv.writer(truth, lineterminator="\n")
-    table.writerow(["path", "subject", "session_label", "shows_findings", "broken"])
-    with ThreadPoolExecutor(max_workers=4) as pool:
-        for rows in pool.map(partial(_write_folder, write), folders, rng.spawn(len(folders))):
-            table.writerows(rows)
+    seeded = zip(folders, rng.spawn(len(folders)), strict=True)
+    written = in_threads(lambda each: _write_folder(write, *each), seeded, threads=4)
+    truth = pd.DataFrame([row for rows in written for row in rows], columns=TRUTH_COLUMNS)
     write("tueg/v1.1.0/_DOCS/montages.txt", b"Folders are named for the reference in normal use at the time.\n")
     write("README.txt", README)
-    write("truth.csv", truth.getvalue().encode())
+    write("truth.csv", to_csv(truth))
     return {
         "subjects": subjects,
         "sessions": len(folders),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from common.demo.sessions import Finding, Session, pick
+from common.signals.edf_header import DEMO_MARK
 
 Samples = NDArray[np.floating]
 Source = tuple[Samples, Samples]  # microvolts at each electrode, and their course in time
@@ -47,7 +48,7 @@ def record(rng: Generator, session: Session, seconds: int, finding: Finding | No
     signals = [_signal(f"EEG {name}-{reference}", electrodes[name], rate) for name in names]
     if rng.random() < 0.5:
         signals.append(edfio.EdfSignal(rng.uniform(0, 5, seconds), 1, label="IBI", physical_range=(0, 60)))
-    edf = edfio.Edf(signals, recording=edfio.Recording(startdate=session.day, equipment_code="autotuab-demo"))
+    edf = edfio.Edf(signals, recording=edfio.Recording(startdate=session.day, equipment_code=DEMO_MARK))
     code = f"{subject.number:08}"
     edf.local_patient_identification = f"{code} {subject.sex} 01-JAN-{subject.born} {code} Age:{session.age}"
     return edf.to_bytes()
