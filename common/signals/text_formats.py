@@ -54,9 +54,11 @@ def brainvision(scratch: Scratch) -> Source:
     ]
 
     def fetch(first: int, last: int) -> None:
-        starts, frame = (range(0, data.size, int(length) * width), width) if by_channel else ([0], count * width)
-        for start in () if is_text else starts:
-            scratch.fill(data, start + first * frame, start + last * frame)
+        if by_channel:
+            for start in range(0, data.size, int(length) * width):
+                scratch.fill(data, start + first * width, start + last * width)
+        elif not is_text:  # Text is fetched whole.
+            scratch.fill(data, first * count * width, last * count * width)
 
     # mne drops the first New Segment marker even when it is in the middle of the recording.
     markers = scratch.find(".vmrk")
