@@ -4,7 +4,7 @@ BENCH := build/bench-venv
 MINIO := build/minio/bin/minio
 WITH_MINIO := PATH="$(abspath $(dir $(MINIO))):$$PATH"
 
-.PHONY: install demo test lint docs bench bench-full lock
+.PHONY: install demo test lint docs pins bench bench-full lock
 
 install: .venv/installed
 
@@ -33,6 +33,9 @@ test: lint $(MINIO)
 
 docs: install
 	$(BIN)/python -m common.tools.reference
+
+pins: install
+	PYTHONPATH=tests $(BIN)/python tests/workspace/test_versions.py
 
 bench: $(BENCH)/installed
 	$(BENCH)/bin/python benchmarks/ratios.py

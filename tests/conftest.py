@@ -30,6 +30,14 @@ os.environ.update(
 )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.getenv("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI no test may skip: {report.longrepr}"
+    return report
+
+
 @dataclass
 class Minio:
     endpoint: str
@@ -42,7 +50,6 @@ class Minio:
 
 def serve_minio(folder):
     if not shutil.which("minio"):
-        assert not os.getenv("CI"), "CI must install MinIO"
         pytest.skip("minio is not on PATH")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"

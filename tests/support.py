@@ -1,9 +1,11 @@
 """Builders and readers that the tests share."""
 
+import ctypes
 import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import edfio
@@ -47,6 +49,33 @@ def finish(process, exit_code=0):
     output = process.communicate(timeout=400)[0]
     assert process.returncode == exit_code, output
     return output
+
+
+@contextmanager
+def obeying_permissions():
+    """Root reads any file, unless it gives that right up."""
+    if os.geteuid():
+        yield
+        return
+    libc, header, rights = ctypes.CDLL(None), (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+    libc.capget(header, rights)
+    effective = rights[0]
+    rights[0] &= ~0b110  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH.
+    assert libc.capset(header, rights) == 0
+    try:
+        yield
+    finally:
+        rights[0] = effective
+        libc.capset(header, rights)
+
+
+def sets(*assignments):
+    return [word for each in assignments for word in ("--set", each)]
+
+
+def current(workspace, stage):
+    """The folder of the stage's current result."""
+    return Path(workspace, stage, json.loads(Path(workspace, f"current/{stage}.json").read_text())["fingerprint"])
 
 
 def newest(workspace, name):

@@ -1,6 +1,5 @@
 """From every opinion on a session to its label."""
 
-
 import numpy as np
 import pandas as pd
 

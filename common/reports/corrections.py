@@ -56,7 +56,8 @@ def _with_present_names(url: str, table: pd.DataFrame, recordings: pd.DataFrame)
     anchored = table[~is_blank(table[ANCHOR])]
     digests = anchored[ANCHOR].str.lower().str.findall(DIGEST).explode().dropna().astype("str")
     found = digests.rename("digest").rename_axis("line").reset_index().merge(recordings, on="digest")
-    found = found.drop_duplicates(["line", *SESSION]).join(anchored[["subject", "session"]], "line", rsuffix="_typed")
+    typed = anchored[["subject", "session"]].add_suffix("_typed")
+    found = found.drop_duplicates(["line", *SESSION]).join(typed, on="line")
     gone = pd.Series(~anchored.index.isin(found.line), anchored.index)
     check_rows(url, gone, f"the recording that was reviewed is no longer in the archive. {BY_NAME}")
     if found.empty:

@@ -154,10 +154,13 @@ def _walk_folder(folder: str, above: frozenset[tuple[int, int]], forgiving: bool
             continue
         if not S_ISDIR(status.st_mode):
             yield _entry(item.path, status)
-        elif forgiving and not os.access(item.path, os.R_OK | os.X_OK):
-            yield Entry(item.path, 0, CLOSED_FOLDER)
-        else:
+            continue
+        try:
             yield from _walk_folder(item.path, above | {identity}, forgiving)
+        except PermissionError:
+            if not forgiving:
+                raise
+            yield Entry(item.path, 0, CLOSED_FOLDER)
 
 
 def _entry(path: str, status: os.stat_result) -> Entry:

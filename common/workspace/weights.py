@@ -25,7 +25,7 @@ from common.storage.checksums import file_checksum, fingerprint
 from common.storage.formats import to_json
 from common.storage.tensors import read_tensors, to_safetensors
 from common.training.checkpoint import State
-from common.training.curves import Curves, read_curves
+from common.training.curves import CURVES, EVENTS, Curves, read_curves
 from common.training.data import part_of, with_label_origin
 from common.training.loop import Trainer, learning_rate
 from common.training.ranks import Ranks
@@ -158,7 +158,8 @@ class Fitter:
         for old in trainings_in_format_1(settings, self.recordings, self.start_from):
             if files.stat(old.file(CHECKPOINT)):
                 files.write(f"{folder}/{CHECKPOINT}", files.read(old.file(CHECKPOINT)))
-                files.remove(old.file(CHECKPOINT))
+                for name in (EVENTS, CURVES, CHECKPOINT):
+                    files.remove(old.file(name))
                 return
             with suppress(InputError, FileNotFoundError):  # There is none, or it is damaged.
                 validation, counts = old.table(VALIDATION).log_odds.to_numpy(), old.counts

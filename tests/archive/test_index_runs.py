@@ -1,8 +1,10 @@
 import tracemalloc
 
+import numpy as np
+import pybv
 import pytest
 from archive_builders import ABNORMAL, NORMAL, labels_of, put, result, run, temple_path
-from support import autotuab, table
+from support import autotuab, obeying_permissions, table
 
 from common.storage import files, s3
 
@@ -48,14 +50,28 @@ def test_a_changed_report_changes_the_label(tmp_path):
 
 
 @pytest.mark.parametrize("archive", ["archive", "archive/p1.vhdr", "archive/m.csv"])
-def test_a_changed_companion_file_changes_the_recordings_stamp(tmp_path, archive):
-    put(tmp_path / "archive", "p1.vhdr", "p1.eeg", text="")
+def test_a_recording_whose_companion_file_changed_is_read_again(tmp_path, archive):
     put(tmp_path / "archive", "m.csv", text="path,subject\np1.vhdr,1\n")
+    options = {"sfreq": 100, "ch_names": ["C3"], "fname_base": "p1", "folder_out": tmp_path / "archive"}
+    pybv.write_brainvision(data=np.ones((1, 1000)) / 1e6, **options)
     run("index", tmp_path, archives=[archive])
-    before = result(tmp_path, "recordings").stamp["p1.vhdr"]
-    put(tmp_path / "archive", "p1.eeg", text="other samples")
+    (tmp_path / "archive/p1.eeg").write_bytes(bytes(8000))
     run("index", tmp_path, archives=[archive])
-    assert result(tmp_path, "recordings").stamp["p1.vhdr"] != before
+    assert result(tmp_path, "recordings").duration_s["p1.vhdr"] == 20
+
+
+def test_a_folder_or_link_that_cannot_be_read_stops_nothing_and_a_patients_folder_is_counted(tmp_path):
+    put(tmp_path / "archive", "p1/a.edf", "p2/a.edf")
+    for name in ("lost+found", ".Trash-1000", "$RECYCLE.BIN/S-1-5-21"):
+        (tmp_path / "archive" / name).mkdir(0o000, parents=True)
+    (tmp_path / "archive/p1/Roe_Jane.txt").symlink_to("Roe_Jane.txt")
+    (tmp_path / "archive/p2").chmod(0o000)
+    with obeying_permissions():
+        output = run("label", tmp_path)
+    (tmp_path / "archive/p2").chmod(0o700)
+    assert "1 left out: access to this folder is denied" in output
+    assert "Roe" not in output
+    assert list(result(tmp_path, "recordings").index) == ["p1/a.edf", "p2"]
 
 
 def test_overlapping_roots_count_each_file_once(tmp_path):

@@ -1,66 +1,80 @@
 import os
+import re
 
 import pytest
 from archive_builders import ABNORMAL, NORMAL, labels_of, put, result, run
 from hypothesis import given
 from hypothesis import strategies as st
 
+from common.archive.subjects import subject_of
+from common.splits.ids import plain_id
 
 NAMES = ["Smith", "Jones", "Okafor", "Müller", "Rossi", "Tanaka", "Novak", "Silva"]
 # Two files of one patient.
-LAYOUTS = [
+CLEAR = [
     ("p{n:03}", "p{n:03}_2"),
     ("{n:03}a", "{n:03}b"),
-    ("EEG_{n:04}_1", "EEG_{n:04}_2"),
-    ("{n}041_p1", "{n}041_p2"),
     ("20190301_X{n}7", "2021-11-05_X{n}7"),
     ("X{n}7_20190301_0830", "X{n}7_2020010{n}_1{n}15"),
     ("rest_{n}", "sleep_{n}"),
     ("eeg1_p{n}", "eeg2_p{n}"),
-    ("{name}_John_1", "{name}_John_2"),
     ("{name}", "{name} sleep"),
-    ("{name}1", "{name}2"),
-    ("{name}", "{name}_2"),
-    ("c{n}f09ab{n}_1", "c{n}f09ab{n}_2"),
+    ("c{n}f09ab{n}_run1", "c{n}f09ab{n}_run2"),
     ("EEG {name}", "EEG {name} (2)"),
-    ("{name}/EEG{n}001", "{name}/EEG{n}002"),
     ("p{n}/visit1/eeg", "p{n}/visit2/eeg"),
     ("p{n}_visit1/eeg", "p{n}_visit2/eeg"),
-    ("chb0{n}/chb0{n}_{n}1", "chb0{n}/chb0{n}_11{n}"),
     ("2019/03/H{n}", "2020/April/H{n}"),
     ("2019-03-01/55{n}", "2019-03-0{n}/55{n}_b"),
     ("200{n}/visit1", "200{n}/visit2"),
-    ("routine/p{n}", "sleep/p{n}"),
+    ("routine/H{n}", "sleep/H{n}"),
     ("site_a/pat-{n}/rest", "pat-{n}/sleep"),
+    ("MRN104{n}", "104{n}_rest"),
+    ("patient_{n}/EEG{n}001", "patient_{n}/EEG{n}002"),
     ("normal/H{n}", "abnormal/H{n}"),
+]
+UNCLEAR = [
+    ("00{n}1_104{n}", "00{n}2_104{n}", "*_{subject}.edf"),
+    ("104{n}_1", "104{n}_2", "{subject}_*.edf"),
+    ("{n}041_p1", "{n}041_p2", "{subject}_*.edf"),
+    ("{name}_John_1", "{name}_John_2", "{subject}_*.edf"),
+    ("{name}/EEG{n}001", "{name}/EEG{n}002", "{subject}/*.edf"),
+    ("oxford/H{n}", "leeds/H{n}", "{subject}.edf"),
+    ("chb0{n}/chb0{n}_{n}1", "chb0{n}/chb0{n}_11{n}", "{subject}/*.edf"),
 ]
 
 
-def two_each(layout):
-    return [f"{form.format(n=n, name=name)}.edf" for n, name in enumerate(NAMES, 1) for form in layout]
+def two_each(*forms):
+    return [f"{form.format(n=n, name=name)}.edf" for n, name in enumerate(NAMES, 1) for form in forms]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=" and ".join)
-def test_a_patients_files_get_one_subject_and_other_patients_others(tmp_path, layout):
-    put(tmp_path / "archive", *(paths := two_each(layout)))
-    assert "subjects were guessed" in run("index", tmp_path)
-    people = result(tmp_path, "recordings").person[paths].tolist()
+def assert_two_files_a_person(folder, paths):
+    people = result(folder, "recordings").person[paths].tolist()
     assert people[::2] == people[1::2]
     assert len(set(people)) == len(NAMES)
 
 
-@pytest.mark.parametrize(
-    ("layout", "pattern"),
-    [
-        (("routine/H{n}", "sleep/H{n}"), "*/{subject}.edf"),
-        (("eeg1_{n}00", "eeg2_{n}00"), "eeg*_{subject}"),
-        (("200{n}/rest", "200{n}/sleep"), "{subject}/{session}.edf"),
-    ],
-)
-def test_an_unclear_layout_stops_until_a_pattern_names_the_subject(tmp_path, layout, pattern):
-    put(tmp_path / "archive", *two_each(layout))
-    assert "index.pattern" in run("index", tmp_path, exit_code=2)
-    assert "16 sessions, 8 subjects (16 pattern)" in run("index", tmp_path, f"index.pattern={pattern}")
+@pytest.mark.parametrize("layout", CLEAR, ids=" and ".join)
+def test_a_patients_files_get_one_subject_and_other_patients_others(tmp_path, layout):
+    put(tmp_path / "archive", *(paths := two_each(*layout)))
+    assert "subjects were read from the paths" in run("index", tmp_path)
+    assert_two_files_a_person(tmp_path, paths)
+
+
+@pytest.mark.parametrize(("first", "second", "right"), UNCLEAR)
+def test_an_unclear_layout_is_labelled_but_not_split_until_a_proposed_pattern_is_given(tmp_path, first, second, right):
+    put(tmp_path / "archive", *(paths := two_each(first, second)))
+    assert "no clear subject" in run("label", tmp_path)
+    refusal = run("select", tmp_path, exit_code=2).partition("Error")[2]
+    patterns = re.findall(r"index.pattern=(\S+)'  fits 16 files, 8 subjects", refusal)
+    assert not re.search("Smith|104", refusal)
+    run("index", tmp_path, f"index.pattern={patterns[0]}")
+    assert_two_files_a_person(tmp_path, paths)
+    assert right in patterns
+
+
+@pytest.mark.parametrize("name", ["Smith2", "EEG0041", "2019-03-01", "MRN 943 476 5919", "p1/1041", "2019/H17"])
+def test_a_path_with_another_reading_or_none_is_unclear(name):
+    assert not subject_of(f"{name}.edf", "archive").is_clear
 
 
 def test_a_header_code_joins_two_names_and_a_placeholder_code_does_not(tmp_path):
@@ -140,9 +154,16 @@ def test_a_name_that_is_not_utf8_gets_a_row_and_litter_gets_none(tmp_path):
     assert "not UTF-8" in problems.iloc[0]
 
 
-@given(st.lists(st.from_regex(r"([a-cP0-9 _é(-]{1,9}/){0,3}[a-cP0-9 _.é-]{1,12}\.edf", fullmatch=True), min_size=1))
-def test_any_paths_get_subjects_that_do_not_depend_on_their_order(paths):
-    forward, backward = guess_subjects(paths, "root"), guess_subjects(paths[::-1], "root")
-    assert all(forward.subjects)
-    assert forward.subjects == backward.subjects[::-1]
-    assert (forward.doubt is None) == (backward.doubt is None)
+@given(st.from_regex(r"([a-cP0-9 _é(-]{1,9}/){0,3}[a-cP0-9 _.é-]{1,12}\.edf", fullmatch=True))
+def test_any_path_gets_a_subject(path):
+    assert subject_of(path, "root").id
+
+
+def test_a_subject_does_not_depend_on_the_neighbouring_files(tmp_path):
+    paths = [path for layout in CLEAR + [each[:2] for each in UNCLEAR] for path in two_each(*layout)[:2]]
+    put(tmp_path / "archive", *paths)
+    run("index", tmp_path)
+    alone = [subject_of(path, "archive") for path in paths]
+    found = result(tmp_path, "recordings").loc[paths]
+    assert list(found.subject_key) == [plain_id(each.id) for each in alone]
+    assert list(found.subject_is_unclear) == [not each.is_clear for each in alone]

@@ -9,6 +9,7 @@ from safetensors import safe_open
 from support import autotuab, newest, table, write_edf
 
 from common.reports.text_cnn import TextCnn, new_text_model
+from common.reports.vocabulary import choose_vocabulary, ordinary_words, words_of
 from common.storage import files
 
 FINDINGS = {"normal": "a symmetric well formed alpha rhythm", "abnormal": "left temporal spikes and focal slowing"}
@@ -115,5 +116,24 @@ def test_a_rerun_reads_only_the_new_reports_and_gives_what_a_first_run_would(tmp
     read, original = [], files.read
     monkeypatch.setattr(files, "read", lambda url, *span: read.append(url) or original(url, *span))
     autotuab("label", "--archive", manifest, "--out", tmp_path / "w")
-    assert [url for url in read if url.endswith((".txt", ".edf"))] == [str(tmp_path / "a/79.txt")]
+    assert {url for url in read if url.endswith((".txt", ".edf"))} == {str(tmp_path / "a/79.txt")}
     pd.testing.assert_frame_equal(table(tmp_path / "w", "catalog"), table(tmp_path / "fresh", "catalog"))
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["Patient: Okafor, Ann.", "PATIENT OKAFOR.", "Name: okafor ann.", "Seen with mrs okafor.", "Okafor slept."],
+)
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+def test_a_surname_that_many_patients_share_is_no_word_of_the_vocabulary(spelling, case):
+    texts = [case(f"{spelling * (n % 5 == 0)} The EEG shows {'quokkas and' * (n % 4 == 0)} spikes.") for n in range(60)]
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(words_of(" ".join(texts))))}
+    reports = [
+        tuple(np.array([numbers[word] for word in words], int) for words in (words_of(text), ordinary_words(text)))
+        for text in texts
+    ]
+    sessions = pd.DataFrame({"person": range(60), "target": ["normal", "abnormal"] * 30})
+    vocabulary = choose_vocabulary(list(numbers), reports, sessions, 5, [])
+    assert "okafor" not in vocabulary
+    assert {"spikes", "shows", "eeg"} <= set(vocabulary)
+    assert ("quokkas" in vocabulary) == (case is str)  # Only lower case among capitals shows an unknown word harmless.

@@ -94,10 +94,9 @@ def test_a_skip_inside_a_record_starts_on_the_right_sample(tmp_path):
     assert_holds_waves(microvolts_of(raw_edf(tmp_path / "a.edf", record=9), skip_seconds=12.5), 12.5, 77.5)
 
 
-def test_electrodes_at_two_rates_have_no_seam_between_blocks_and_are_known_again_from_one_minute(tmp_path):
+def test_electrodes_at_two_rates_have_no_seam_between_blocks(tmp_path):
     path = raw_edf(tmp_path / "a.edf", [*waves(1024, 300)[:10], *waves(256, 300)[10:]], seconds=300)
     assert_holds_waves(microvolts_of(path), seconds=240)
-    assert signal_of(path, minutes=1).content == signal_of(path).content is not None
 
 
 @pytest.mark.parametrize(

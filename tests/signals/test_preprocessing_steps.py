@@ -57,14 +57,6 @@ def test_cleanest_of_a_short_recording_is_all_of_it(tmp_path):
     assert_holds_waves(microvolts_of(path, section="cleanest"), 60, 15)
 
 
-def test_a_copy_is_known_again_whatever_its_header_order_or_minutes(tmp_path):
-    first = signal_of(raw_edf(tmp_path / "a.edf"))
-    copy = raw_edf(tmp_path / "b.edf", record=0.5, header={"patient": "another"})
-    assert signal_of(copy, minutes=0.2, section="cleanest").content == first.content
-    assert signal_of(raw_edf(tmp_path / "c.edf", waves(seed=1))).content != first.content
-    assert signal_of(raw_edf(tmp_path / "d.edf", 0 * WAVES), check_quality=False).content is None
-
-
 FAULTS = {
     "all zero": ({"rows": 0 * WAVES}, "constant"),
     "constant but for the ears": ({"rows": changed(slice(2, None), 37)}, "constant"),

@@ -29,7 +29,7 @@ def start_ranks(count, *arguments, module="jobs.main"):
 
 
 def test_training_stops_on_every_rank_and_resumes_with_another_number_of_them(trained, tmp_path):
-    shutil.copytree(trained[1], tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("train", "evaluate"))
+    shutil.copytree(trained[1], tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("train*", "evaluate*"))
     options = "--out", tmp_path, *QUICK, "--set", "train.min_steps=150", "--set", "compute.checkpoint_seconds=0.2"
     ranks = start_ranks(2, "train", *options)
     while not list(tmp_path.rglob("checkpoint.safetensors")):

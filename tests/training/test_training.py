@@ -1,4 +1,3 @@
-import json
 import shutil
 import signal
 import time
@@ -15,12 +14,13 @@ from tensorboardX.proto.event_pb2 import Event
 
 from common.training.crops import Geometry, draw_crops
 from common.training.step import pooled
+from common.workspace.weights import Weights
 
 
 @pytest.fixture
 def workspace(trained, tmp_path):
     """With shards, and no model yet."""
-    shutil.copytree(trained[1], tmp_path / "w", ignore=shutil.ignore_patterns("train", "evaluate"))
+    shutil.copytree(trained[1], tmp_path / "w", ignore=shutil.ignore_patterns("weights", "train*", "evaluate*"))
     return tmp_path / "w"
 
 
@@ -121,7 +121,7 @@ def test_an_ensemble_averages_its_seeds_and_reuses_those_that_exist(trained, wor
         autotuab("run", "--archive", trained[0], "--out", workspace, *sets(change, "compute.precision=fp32"))
         log_odds.append(torch.logit(torch.tensor(table(workspace, "predictions").p_abnormal.tolist(), dtype=float)))
     torch.testing.assert_close(log_odds[2], (log_odds[0] + log_odds[1]) / 2, atol=1e-4, rtol=1e-4)
-    assert len(list((workspace / "train").iterdir())) == 3
+    assert len(list((workspace / "weights").iterdir())) == 2
 
 
 def test_a_starting_models_subjects_are_never_tested_on(trained, tmp_path):
@@ -148,11 +148,10 @@ def test_pretraining_uses_report_labels_and_fine_tuning_curated_ones(demo, tmp_p
         tmp_path,
         *sets("train.pretrain=true", "label.min_examples=999", "train.epochs=1", "preprocess.minutes=0.2"),
     )
-    steps = {}
-    for record in tmp_path.glob("train/*/complete.json"):
-        steps[json.loads(record.read_text())["counts"]["auxiliary"]] = curves(record.parent).steps[0]
+    steps = {Weights.load(str(path)).curves[0]["steps"] for path in tmp_path.rglob("weights.safetensors")}
     crops = 2 * table(tmp_path, "used").query("split == 'train'").source.value_counts()  # Of 10 s, in 12 s.
-    assert steps == {True: -(-crops["rules"] // 8), False: -(-crops["curated"] // 8)}
+    assert steps == {-(-crops["rules"] // 8), -(-crops["curated"] // 8)}
+    assert curves(tmp_path).steps[0] == -(-crops["curated"] // 8)
 
 
 @given(st.lists(st.integers(1000, 40_000), min_size=1, max_size=6), st.sampled_from([1, 81]), st.booleans())
