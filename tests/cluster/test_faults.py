@@ -46,11 +46,13 @@ def test_two_pods_on_one_index_and_a_rerun_at_another_width_leave_no_duplicate_a
 
 def test_two_training_pods_survive_an_eviction_and_learn_as_well_as_one(site, store, local):
     site.prepare("select", "preprocess")
-    store.relay.hold_after(1_000_000)  # Within the first checkpoint.
     site.make(
         "deploy-train", "cluster.train.pods=2 cluster.train.gpus=1 cluster.train.cpus=1 compute.checkpoint_seconds=1"
     )
-    until(store.relay.is_holding, "a checkpoint")
+    # The relay counts requests too, so it is set only when training is under way.
+    until(lambda: site.bucket.glob(f"{site.out}/weights/*/checkpoint.safetensors"), "a checkpoint")
+    store.relay.hold_after(1_000_000)  # Within a later one.
+    until(store.relay.is_holding, "the next checkpoint")
     leader = pod_of("autotuab-train", 0)["metadata"]["name"]
     evict(pod_of("autotuab-train", 1))
     store.relay.release()
