@@ -32,7 +32,7 @@ test: lint $(MINIO)
 	$(WITH_MINIO) $(BIN)/pytest
 
 docs: install
-	$(BIN)/python -m common.tools.reference
+	$(BIN)/python docs/write_pages.py
 
 pins: install
 	PYTHONPATH=tests $(BIN)/python tests/workspace/test_versions.py

@@ -12,11 +12,13 @@ from pathlib import Path
 
 import agreement_scale
 import numpy as np
+import pandas as pd
 from recordings import tueg_like, write_manifest
 
 from common.demo.reports import AWKWARD, PLAIN, write_report
 from common.demo.sessions import deal, plan_sessions
 from common.parallel import cores
+from common.splits.links import copies
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from conftest import serve_minio
@@ -120,12 +122,24 @@ def preprocess_memory(folder):
     return figures
 
 
+def copies_at_scale(_):
+    """TUEG's number of 20-minute recordings, as random landmarks. Every hundredth is a changed copy of another."""
+    rng = np.random.default_rng(0)
+    landmarks = rng.integers(2**44, size=(TUEG_FILES, 300))
+    landmarks[1::100, :10] = landmarks[::100, -10:]
+    started = time.perf_counter()
+    recordings = len(set(copies(pd.Series(list(landmarks)))))
+    assert recordings == TUEG_FILES * 0.99
+    return {"seconds": round(time.perf_counter() - started, 2)}
+
+
 RUNS = {
     "help": lambda _: {"seconds": command("--help")["seconds"]},
     "tueg": lambda folder: table_stages(folder, 1),
     "tueg-x10": lambda folder: table_stages(folder, 10),
     "s3": slow_storage,
     "preprocess": preprocess_memory,
+    "copies": copies_at_scale,
     "agreement": agreement_scale.measure,
 }
 

@@ -1,6 +1,6 @@
 """Checks the CUDA path against the CPU's, and times it: `PYTHONPATH=. python benchmarks/gpu_check.py`.
 
-It needs torch, numpy, pandas, safetensors, pydantic, rich, charset-normalizer and tensorboardX, and braindecode for
+It needs torch, numpy, pandas, safetensors, pydantic, xxhash, charset-normalizer and tensorboardX, and braindecode for
 the comparison with it. With `--device cpu --recordings 256` it checks itself on a machine that has no GPU.
 """
 
@@ -8,7 +8,6 @@ import argparse
 import importlib.util
 import json
 import os
-import signal
 import socket
 import tempfile
 from statistics import median
@@ -18,7 +17,7 @@ import pandas as pd
 import torch
 from torch import distributed
 
-from common import log
+from common import interrupts
 from common.errors import PassingError
 from common.models.deep4 import Deep4
 from common.models.hardware import hardware_for
@@ -31,7 +30,7 @@ from common.training.ranks import Ranks
 PAPER_RECORDINGS = 17_402
 
 
-def trainer(device, folder, recordings=64, epochs=2, steps=0, **compute):
+def trainer(device, recordings=64, epochs=2, steps=0, **compute):
     """On one-minute recordings of noise, with a slow wave in the abnormal ones."""
     settings = Settings(compute={"device": device, **compute}, train={"epochs": epochs, "min_steps": steps})
     noise = torch.randn(64, 6000, 21, generator=torch.Generator().manual_seed(0))
@@ -41,9 +40,11 @@ def trainer(device, folder, recordings=64, epochs=2, steps=0, **compute):
     part = part_of(used.assign(split=np.where(rows % 20 < 2, "valid", "train")), Ranks(), bag=1)
     torch.manual_seed(0)
     own = [signals[row % 64] for row in part.own.path]
-    return Trainer(
-        Deep4(21), part, own, settings, hardware_for(settings.compute), Ranks(), tempfile.mkdtemp(dir=folder)
-    )
+    return Trainer(Deep4(21), part, own, 100, settings.train, settings.compute, Ranks())
+
+
+def fit(run, folder):
+    return run.fit(f"{folder}/checkpoint.safetensors", folder)
 
 
 def scores(network, signals, device, precision):
@@ -62,7 +63,7 @@ def gradients(device):
 
 
 def check_against_cpu(device, folder):
-    (run := trainer(device, folder, steps=10)).fit()
+    fit(run := trainer(device, steps=10), tempfile.mkdtemp(dir=folder))
     signals = [(1 - share) * run.signals[0] + share * run.signals[1] for share in np.linspace(0, 1, 8)]
     expected = scores(run.network, signals, "cpu", "fp32")
     distances = {
@@ -75,25 +76,26 @@ def check_against_cpu(device, folder):
 
 
 def check_resume(device, folder, **compute):
-    expected = trainer(device, folder, steps=16, **compute).fit()
-    stopped, resumed = (trainer(device, folder, steps=16, **compute) for _ in range(2))
+    expected = fit(trainer(device, steps=16, **compute), tempfile.mkdtemp(dir=folder))
+    stopped, resumed = (trainer(device, steps=16, **compute) for _ in range(2))
     cut = stopped.crops.cut
 
     def cut_and_stop(crops):
         if stopped.position.step == 5:
-            os.kill(os.getpid(), signal.SIGTERM)
+            interrupts.request_stop()
         return cut(crops)
 
-    stopped.crops.cut, resumed.checkpoint_url = cut_and_stop, stopped.checkpoint_url
+    stopped.crops.cut, shared = cut_and_stop, tempfile.mkdtemp(dir=folder)
     try:
-        stopped.fit()
+        fit(stopped, shared)
     except PassingError:
         distance = max(
-            abs(ours["train_loss"] - theirs["train_loss"]) for ours, theirs in zip(resumed.fit(), expected, strict=True)
+            abs(ours["train_loss"] - theirs["train_loss"])
+            for ours, theirs in zip(fit(resumed, shared), expected, strict=True)
         )
         assert distance < 0.02, distance
         return {"loss_distance": distance}
-    raise AssertionError("SIGTERM did not stop training")
+    raise AssertionError("the request did not stop training")
 
 
 def _rank(own, count, device, port):
@@ -118,7 +120,8 @@ def check_ranks(device):
 
 
 def speed(device, folder, recordings, **compute):
-    crops = median(epoch["crops_per_second"] for epoch in trainer(device, folder, recordings, 4, **compute).fit()[1:])
+    curves = fit(trainer(device, recordings, 4, **compute), tempfile.mkdtemp(dir=folder))
+    crops = median(epoch["crops_per_second"] for epoch in curves[1:])
     return {"crops_per_second": crops, "seconds_for_the_papers_epoch": round(PAPER_RECORDINGS / crops, 3)}
 
 
@@ -126,7 +129,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda", choices=["cuda", "cpu"])
     parser.add_argument("--recordings", default=PAPER_RECORDINGS, type=int)
-    options, console.quiet = parser.parse_args(), True
+    options = parser.parse_args()
     device = options.device
 
     def report(name, figures):

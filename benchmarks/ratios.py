@@ -13,17 +13,20 @@ import numpy as np
 import peers
 from recordings import write_manifest
 
-from common import pipeline
-from common import log
 from common.demo.archive import write_archive
 from common.demo.sessions import plan_sessions
 from common.demo.signals import record
 from common.parallel import cores
 from common.settings.loading import build_settings, changed
-from common.signals.stage import preprocess_cohort, signal_of
+from common.signals.extraction import Request, extract
+from common.stages import PREPROCESS, SELECT, TRAIN
 from common.storage import files
+from common.tools.runs import run_all
 from common.training.curves import read_curves
-from common.training.identity import training_inputs
+from common.workspace.models import model_file
+from common.workspace.runner import Runner
+from common.workspace.schemas import SIGNALS
+from jobs.process import keep_freed_memory
 
 DISTINCT = 24
 GOALS = {
@@ -38,30 +41,31 @@ GOALS = {
 def prepared(folder, count, **changes):
     manifest = write_manifest(folder / "archive", count, DISTINCT)
     settings = build_settings({"archive": [str(manifest)], "out": tempfile.mkdtemp(dir=folder)}, changes)
-    return settings, pipeline.select(settings)
+    return settings, Runner(settings).run(SELECT)
 
 
 def our_preprocessing(folder, count, minutes):
-    """Files a second for the whole stage, shards written."""
+    """Files a second for the whole stage: shards written, and copies found."""
     settings, cohort = prepared(folder, count, preset="tuab", preprocess={"minutes": minutes, "test_minutes": minutes})
     speeds = []
     for _ in range(3):
         started = time.perf_counter()
-        preprocess_cohort(settings, cohort)
+        Runner(settings, cohort).run(PREPROCESS)
         speeds.append(count / (time.perf_counter() - started))
         shutil.rmtree(f"{settings.out}/preprocess")
     return median(speeds)
 
 
-def our_training(settings, inputs, **train):
+def our_training(settings, cohort, **train):
     """Minutes of EEG a second from the first epoch's end to the last's: batches, validation and checkpoints too."""
     from common.models.deep4 import Deep4
     from common.training.crops import Geometry
 
     settings = changed(settings, {"train": {"min_steps": 0} | train})
-    result = pipeline.train(settings, inputs)
+    result = Runner(settings, cohort).run(TRAIN)
+    signals = result.input(PREPROCESS.name).table(SIGNALS)
     geometry = Geometry(6000, Deep4.receptive_field, 1 if settings.train.dense else Deep4.widest_stride)
-    steps = -(-geometry.tiles(inputs.held.samples[inputs.held.split == "train"]).sum() // 64)
+    steps = -(-geometry.tiles(signals.samples[signals.split == "train"]).sum() // 64)
     first, *later = read_curves(result.url)
     return len(later) * steps * 64 * geometry.span / 6000 / (later[-1]["time"] - first["time"]), result
 
@@ -80,16 +84,12 @@ def our_scoring(folder):
 
     write_archive(lambda path, data: files.write(f"{folder}/demo/{path}", data))
     settings = build_settings({"archive": [f"{folder}/demo"], "out": f"{folder}/model", "compute.device": "cpu"})
-    pipeline.run(settings)
-    model, hardware, rng, signals = (
-        load_model(settings.out),
-        hardware_for(settings.compute),
-        np.random.default_rng(1),
-        [],
-    )
+    run_all(Runner(settings))
+    model, hardware = load_model(model_file(settings.out)), hardware_for(settings.compute)
+    rng, signals = np.random.default_rng(1), []
     for session in [session for session in plan_sessions(rng, 40) if session.tuab_split][:24]:
         files.write(path := f"{folder}/new.edf", data := record(rng, session, 21 * 60, session.finding))
-        signals.append(torch.from_numpy(signal_of(path, len(data), model.preprocessing, 20).values))
+        signals.append(torch.from_numpy(extract(Request(path, len(data), 20), model.preprocessing).signal.values))
     score_signals(model, range(2), signals[:2], hardware)
     started = time.perf_counter()
     scores = score_signals(model, range(len(signals)), signals, hardware)
@@ -116,14 +116,12 @@ def measure(folder):
     speeds["preprocess_20_mne"] = peers.preprocessing(peers.mne_at_its_best, 2 * paths, 20, cores())
 
     settings, cohort = prepared(folder, DISTINCT, compute={"device": "cpu"})
-    preprocess_cohort(settings, cohort)
-    inputs = training_inputs(settings, cohort)
-    speeds["train_strided_ours"], trained = our_training(settings, inputs, epochs=40)
+    speeds["train_strided_ours"], trained = our_training(settings, cohort, epochs=40)
     speeds["train_strided_braindecode"], strided = peers.in_own_process(peers.braindecode_training, dense=False)
     speeds["train_dense_braindecode"], dense = peers.in_own_process(peers.braindecode_training, dense=True)
     speeds["score_ours"], distance = our_scoring(folder)
     speeds["score_dense_braindecode"] = peers.in_own_process(peers.braindecode_scoring)
-    speeds["train_dense_ours"], _ = our_training(settings, inputs, epochs=2, dense=True)
+    speeds["train_dense_ours"], _ = our_training(settings, cohort, epochs=2, dense=True)
 
     ratios = {
         "train_vs_dense": speeds["train_strided_ours"] / speeds["train_dense_braindecode"],
@@ -148,7 +146,7 @@ def measure(folder):
 
 
 if __name__ == "__main__":
-    console.quiet = True
+    keep_freed_memory()
     with tempfile.TemporaryDirectory() as scratch:
         figures = measure(Path(scratch))
     Path("build/bench.json").write_text(json.dumps(figures, indent=2))

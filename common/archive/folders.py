@@ -37,8 +37,8 @@ def pattern_places(root: str, paths: Sequence[str], pattern: str) -> list[Place]
 
 
 def folder_place(root: str, path: str, *, named_root: bool) -> Place:
-    """With `named_root`, the root's own name may be a label or a split."""
-    subject = subject_of(path.removeprefix(f"{root}/"), files.name(root))
+    """With `named_root`, the root's own name may be a patient, a label or a split."""
+    subject = subject_of(path.removeprefix(f"{root}/"), files.name(root), is_one_of_several=named_root)
     label, split = _label_and_split(files.parent(path).removeprefix(files.parent(root) if named_root else root))
     place = Place(path, "folder", subject.id, "", None, label, split)
     return place._replace(alias=subject.number, subject_is_unclear=not subject.is_clear)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any
 
 from common.errors import RecordingError
 from common.parallel import cores, in_processes, in_threads
@@ -16,22 +16,7 @@ CHUNK = 1000
 MAX_PROCESSES = 8
 
 
-class HeaderRow(NamedTuple):
-    path: str
-    stamp: str
-    problem: str | None = None
-    digest: str | None = None
-    duration_s: float | None = None
-    rate_hz: float | None = None
-    electrodes: str = ""
-    electrode_faults: str = "{}"
-    reference: str | None = None
-    age: float | None = None
-    sex: str | None = None
-    date: str | None = None
-    patient_code: str | None = None
-    synthetic: bool = False
-    note: str | None = None
+HeaderRow = dict[str, Any]
 
 
 def header_rows(entries: Sequence[files.Entry]) -> Iterator[HeaderRow]:
@@ -47,27 +32,22 @@ def _rows(entries: Sequence[files.Entry]) -> list[HeaderRow]:
 
 
 def _row(entry: files.Entry) -> HeaderRow:
+    row = {"path": entry.url, "stamp": entry.stamp}
     try:
         if not entry.stamp:
             raise RecordingError(MISSING)
         with opened(entry.url, entry.size) as recording:
             header, digest = recording.header, digest_of(recording, entry.url)
     except RecordingError as problem:
-        return HeaderRow(entry.url, entry.stamp, str(problem))
+        return row | {"problem": str(problem), "electrodes": "", "electrode_faults": "{}", "synthetic": False}
     code = unpunctuated_id(header.patient_code)
-    return HeaderRow(
-        entry.url,
-        entry.stamp,
-        digest=digest,
-        duration_s=header.duration_s,
-        rate_hz=header.rate_hz,
-        electrodes=" ".join(header.electrodes),
-        electrode_faults=json.dumps(header.faults),
-        reference=header.reference,
-        age=header.age,
-        sex=header.sex,
-        date=header.date,
-        patient_code=fingerprint(code) if code else None,
-        synthetic=header.synthetic,
-        note=header.note,
+    return (
+        row
+        | vars(header)
+        | {
+            "digest": digest,
+            "electrodes": " ".join(header.electrodes),
+            "electrode_faults": json.dumps(header.faults),
+            "patient_code": fingerprint(code) if code else None,
+        }
     )

@@ -25,7 +25,7 @@ NO_REPORT = re.compile(r"/(?:_*(?:aa)?readme|licen[cs]e|sha\d+sums)[^/]*$", re.I
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 
-class Layout(NamedTuple):
+class Options(NamedTuple):
     """What the user has said of the archives."""
 
     roots: Sequence[str]
@@ -34,26 +34,25 @@ class Layout(NamedTuple):
     has_label_tables: bool = False
 
 
-def list_archive(root: str, layout: Layout) -> tuple[list[Place], Entries]:
+def list_archive(root: str, options: Options) -> tuple[list[Place], Entries]:
     """The recordings, and the files that they and their reports consist of."""
     if files.stat(root) is None:
-        return _of_folder(root, layout)
+        return _of_folder(root, options)
     if sheets.is_table(root):
-        places = manifest_places(root, layout.dialect, has_label_tables=layout.has_label_tables)
+        places = manifest_places(root, options.dialect, has_label_tables=options.has_label_tables)
     else:
-        places = _placed(files.parent(root), [root], {}, layout)
+        places = _placed(files.parent(root), [root], {}, options)
     entries = files.stat_many(
         [url for place in places for url in (place.path, *companions(place.path), *place.reports)]
     )
     if not any(place.path in entries for place in places):
         raise UnreachableError(
-            f"No file of {root} exists; the first is looked for at {places[0].path}. "
-            "Relative paths start at the manifest's folder."
+            f"No file of {root} exists. Relative paths start at the manifest's folder, {files.parent(root)}."
         )
     return places, entries
 
 
-def _of_folder(root: str, layout: Layout) -> tuple[list[Place], Entries]:
+def _of_folder(root: str, options: Options) -> tuple[list[Place], Entries]:
     entries = {
         entry.url: entry for entry in files.walk(root, forgiving=True) if not HIDDEN.search(entry.url, len(root))
     }
@@ -68,19 +67,19 @@ def _of_folder(root: str, layout: Layout) -> tuple[list[Place], Entries]:
         state = f"holds no recordings ({', '.join(SUFFIXES)})" if entries else "is empty or does not exist"
         state += " outside folders that cannot be listed" if closed else ""
         raise UnreachableError(f"{root} {state}. Give a folder of recordings or a manifest.")
-    places = _placed(root, paths, entries, layout)
+    places = _placed(root, paths, entries, options)
     places += [Place(url, "folder", url.removeprefix(f"{root}/"), url, problem=CLOSED) for url in closed]
-    if f"{root}/manifest.csv" in entries and f"{root}/manifest.csv" not in layout.roots:
+    if f"{root}/manifest.csv" in entries and f"{root}/manifest.csv" not in options.roots:
         log.info("index", f"manifest.csv is read only when it is named: --archive {root}/manifest.csv")
     return list(map(_storable, places)), entries
 
 
-def _placed(root: str, paths: Sequence[str], entries: Entries, layout: Layout) -> list[Place]:
+def _placed(root: str, paths: Sequence[str], entries: Entries, options: Options) -> list[Place]:
     documents = defaultdict(list)
     for url in entries:
         if url.lower().endswith(REPORT_SUFFIXES) and not NO_REPORT.search(url):
             documents[files.parent(url)].append(url)
-    pattern = layout.pattern
+    pattern = options.pattern
     known, in_bids, others = [], [], []
     for path in paths:
         if place := temple.place(path, documents) or (None if pattern else nmt_place(path)):
@@ -92,8 +91,8 @@ def _placed(root: str, paths: Sequence[str], entries: Entries, layout: Layout) -
     if pattern:
         plain = pattern_places(root, others, pattern)
     else:
-        plain = [folder_place(root, path, named_root=len(layout.roots) > 1) for path in others]
-    known += bids.bids_places(in_bids, entries.values(), layout.dialect)
+        plain = [folder_place(root, path, named_root=len(options.roots) > 1) for path in others]
+    known += bids.bids_places(in_bids, entries.values(), options.dialect)
     return known + (with_reports(plain, documents) if plain else [])
 
 

@@ -54,6 +54,7 @@ def _place(url: str, row: Any, path: str, report: str, other_cells: dict[str, st
         report_table=url if row.report_text else None,
         report_line=row.Index if row.report_text else 0,
         report_digest=checksum(row.report_text.encode()) if row.report_text else "",
+        line=row.Index,
         age=age_of(row.age),
         sex=sex_of(row.sex),
         date=row.date,

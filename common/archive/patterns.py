@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from posixpath import splitext
+from posixpath import dirname, splitext
 
 import pandas as pd
 
@@ -41,7 +41,9 @@ def require_clear_subjects(recordings: pd.DataFrame) -> None:
     if unclear.empty:
         return
     examples = unclear.iloc[:: max(1, len(unclear) // EXAMPLES)]
-    below_root = map(str.removeprefix, examples.path, examples.archive + "/")
+    # Of several roots, each may be a patient's.
+    starts = examples.archive.map(dirname) if recordings.archive.nunique() > 1 else examples.archive
+    below_root = map(str.removeprefix, examples.path, starts + "/")
     patterns = dict.fromkeys(pattern for path in below_root for pattern in _patterns_for(path))
     fits = {pattern: _subjects(pattern, plain.path.tolist()) for pattern in patterns}
     proposals = [

@@ -29,6 +29,7 @@ class Place(NamedTuple):
     date: str | None = None
     problem: str | None = None
     report_digest: str = ""  # Of the text in the table.
+    line: int = 0  # Of the manifest.
     alias: str | None = None  # Another id of the same patient.
     subject_is_unclear: bool = False
     other_columns: Mapping[str, str] | None = None  # The cells of a table that may become attributes.

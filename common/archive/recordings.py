@@ -7,7 +7,7 @@ import pandas as pd
 from common import log
 from common.archive.attributes import kept_attributes
 from common.archive.dates import dates_in
-from common.archive.listing import Layout, list_archive
+from common.archive.listing import Options, list_archive
 from common.archive.place import Place
 from common.archive.sessions import name_sessions
 from common.errors import InputError
@@ -20,12 +20,12 @@ BEST_LAYOUTS = ["tuab", "tueg", "manifest", "nmt", "bids", "pattern", "folder"]
 OPTIONAL_TEXT = ("corpus", "curated_label", "curated_split", "report_table", "sex", "date", "alias", "problem")
 
 
-def listed_recordings(roots: Sequence[str], layout: Layout) -> tuple[pd.DataFrame, dict[str, files.Entry]]:
+def listed_recordings(roots: Sequence[str], options: Options) -> tuple[pd.DataFrame, dict[str, files.Entry]]:
     """Each recording's place, `size` and `stamp`, and every file that the archives consist of."""
     rows = []
     entries: dict[str, files.Entry] = {}
     for root in roots:
-        places, own = list_archive(root, layout)
+        places, own = list_archive(root, options)
         rows += [(*place, root, *with_companions(place.path, own)[1:]) for place in places]
         entries |= own
     table = pd.DataFrame(rows, columns=[*Place._fields, "archive", "size", "stamp"])
@@ -33,7 +33,7 @@ def listed_recordings(roots: Sequence[str], layout: Layout) -> tuple[pd.DataFram
     repeated = table[table.path.duplicated(keep=False)]
     if len(repeated):
         table = pd.concat([table.drop(repeated.index), _once_each(repeated)], ignore_index=True).astype(table.dtypes)
-    return table, entries
+    return table.drop(columns="line"), entries
 
 
 def _once_each(repeated: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +43,13 @@ def _once_each(repeated: pd.DataFrame) -> pd.DataFrame:
     for column in ("subject", "curated_label", "curated_split"):
         if (differs := stated.groupby("path")[column].nunique() > 1).any():
             what = column.removeprefix("curated_")
-            raise InputError(f"{differs.idxmax()} is listed twice, with another {what} each time. Keep one.")
+            rows = repeated[repeated.path == differs.idxmax()]  # Its path may hold an id, so it is not shown.
+            places = [
+                f"{root}, line {line}" if line else root for root, line in zip(rows.archive, rows.line, strict=True)
+            ]
+            raise InputError(
+                f"A file is listed twice, with another {what}: in {' and in '.join(places[:4])}. Keep one."
+            )
     # A file that is both listed and in a patient's folder shows that the two names are one person's.
     from_folder = repeated.subject.where((repeated.layout == "folder") & ~repeated.subject_is_unclear)
     repeated = repeated.assign(

@@ -4,7 +4,7 @@ import re
 from posixpath import splitext
 from typing import NamedTuple
 
-from common.archive.dates import CALENDAR, DATE
+from common.archive.dates import CALENDAR, DATE, YEAR
 from common.archive.place import SPLIT_WORDS
 from common.splits.ids import plain_id
 
@@ -17,8 +17,8 @@ COMMON_WORDS = (
     "|rest(?:ing)?|a?sleep|a?wake|baseline|photic|hv|ec|eo|copy"
 )
 COMMON_WORD = re.compile("|".join([COMMON_WORDS, *SPLIT_WORDS]), re.I)
-# What a name says of the number after it. A bare p may also stand for a part.
-PATIENT = r"(?P<patient>(?:patient|subject|subj|sub|pat|pt|mrn)[-_ ]?\d+)|(?P<p>p[-_ ]?\d+)"
+# What a name says of the number after it. The short ones may also stand for a part.
+PATIENT = r"(?P<patient>(?:patient|subject|subj|pat|mrn)[-_ ]?\d+)|(?P<p>(?:p|pt|sub)[-_ ]?\d+)"
 STUDY = r"(?P<study>(?:eeg|study|exam|rec(?:ording)?|acc(?:ession)?)[-_ ]?\d+)"
 PSEUDONYM = r"(?=[0-9a-f]*\d[a-f]+\d)[0-9a-f]{8,}(?![^\W_])"
 # One letter and a number are an id, as are a few letters and a long number. Smith2 is a name and a number.
@@ -32,12 +32,20 @@ class Subject(NamedTuple):
     number: str | None = None  # Of `pat-17`, 17: another folder may leave the word out.
 
 
-def subject_of(below_root: str, root_name: str) -> Subject:
-    """The root's name counts only where nothing below it could be a patient."""
+def subject_of(below_root: str, root_name: str, *, is_one_of_several: bool = False) -> Subject:
+    """The root's name counts where nothing below it could be a patient, and where each root may be one."""
     stem = splitext(below_root)[0]
+    if not possible_subjects(stem) and possible_subjects(root_name):
+        return _reading(root_name)
+    subject = _reading(stem)
+    in_root = possible_subjects(re.sub(rf"(?<!\d){YEAR}(?!\d)", "", root_name)) if is_one_of_several else []
+    if subject.number or not in_root:
+        return subject
+    return _reading(f"{root_name}/{stem}") if in_root[0]["patient"] else subject._replace(is_clear=False)
+
+
+def _reading(stem: str) -> Subject:
     parts = possible_subjects(stem)
-    if not parts and (parts := possible_subjects(root_name)):
-        stem = root_name
     if part := _only_reading(parts):
         return Subject(part[0], True, re.sub(r"\D", "", part[0]) if part.lastgroup else None)
     return Subject(stem[parts[0].start() : parts[-1].end()] if parts else stem, False)

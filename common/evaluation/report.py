@@ -22,23 +22,23 @@ UNCHECKED = "The user declared the model's archive unrelated, so nothing shows t
 
 @dataclass(frozen=True)
 class Evaluation:
-    files: pd.DataFrame  # Every one, with its `split`, or its `reason` and whether it `was_selected`.
+    recordings: pd.DataFrame  # Every one, with its `split`, or its `reason` and whether it `was_selected`.
     scores: Scores
     resamples: int
     is_checked: bool = True  # Against the model's roster.
 
     @cached_property
     def tested(self) -> pd.DataFrame:
-        tested = self.scores.files(self.files[self.files.split == "test"])
+        tested = self.scores.files(self.recordings[self.recordings.split == "test"])
         if tested.empty:
-            raise InputError(f"No recording is left to test on. Left out: {tally(counted(self.files.reason))}.")
+            raise InputError(f"No recording is left to test on. Left out: {tally(counted(self.recordings.reason))}.")
         return tested
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row for each test file. One that was left out has its reason, and no score."""
         rows = self.tested[["p_abnormal", "predicted"]]
-        return self.files[self.files.meant_for_test].join(rows).assign(problem=self.files.reason)
+        return self.recordings[self.recordings.meant_for_test].join(rows).assign(problem=self.recordings.reason)
 
     @cached_property
     def sessions(self) -> pd.DataFrame:
@@ -57,7 +57,7 @@ class Evaluation:
             "per_session": metrics.with_intervals(self.sessions, threshold, self.resamples),
             "breakdown": metrics.breakdown(test, self.tested, threshold),
             "test_labels": _origin_of_labels(test) + ("" if self.is_checked else f" {UNCHECKED}"),
-            "synthetic": model.synthetic or bool(self.files.synthetic.any()),
+            "synthetic": model.synthetic or bool(self.recordings.synthetic.any()),
         }
 
     def page(self, catalog: pd.DataFrame, labels: Mapping[str, Any], curves: Curves, shown: Mapping[str, Any]) -> bytes:
@@ -77,7 +77,7 @@ class Evaluation:
             forms=metrics.FORMS,
             pictures=pictures,
             labels=labels,
-            flow=_flow(self.files),
+            flow=_flow(self.recordings),
             model=model,
             settings={f"{section}.{name}": value for section, own in sections.items() for name, value in own.items()},
             synthetic=self.figures["synthetic"],

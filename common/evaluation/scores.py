@@ -15,7 +15,7 @@ from common.models.hardware import Hardware
 from common.models.phases import scored_series
 from common.models.saved import Model
 from common.parallel import in_threads
-from common.signals.extraction import Extract, Source, extract, reading_threads
+from common.signals.extraction import Extract, Request, extract, reading_threads
 from common.splits.identity import SESSION
 
 
@@ -71,10 +71,10 @@ def score_files(
     findings: dict[int, tuple[Any, ...]] = {}
 
     def read(row: Any) -> tuple[int, Extract]:
-        return row.Index, extract(Source(row.path, row.size, recipe.test_minutes, row.digest, row.wanted), recipe)
+        return row.Index, extract(Request(row.path, row.size, recipe.test_minutes, row.digest, row.wanted), recipe)
 
     def signals() -> Iterator[Tensor]:
-        rows = table[["path", "size", "digest"]].assign(wanted=wanted).itertuples()
+        rows = table[["path", "size", "digest"]].assign(wanted=wanted[table.index]).itertuples()
         for row, found in log.progress(stage, in_threads(read, rows, reading_threads(table.path)), len(table), "files"):
             signal = found.signal
             findings[row] = (found.problem, found.landmarks, signal and signal.start_s, signal and signal.note)

@@ -64,14 +64,16 @@ def _with_present_names(url: str, table: pd.DataFrame, recordings: pd.DataFrame)
         return table
 
     # Where the archive holds a recording twice, the names tell which was meant.
-    same_subject = found.subject.map(plain_id) == found.subject_typed.map(plain_id)
-    same_title = found.session.map(bare_title) == found.session_typed.map(bare_title)
-    found["likeness"] = 4 * same_subject + 2 * same_title + (found.session == found.session_typed)
-    found = found[found.likeness == found.groupby("line").likeness.transform("max")].set_index("line")
+    found["same_subject"] = found.subject.map(plain_id) == found.subject_typed.map(plain_id)
+    found["same_title"] = found.session.map(bare_title) == found.session_typed.map(bare_title)
+    found["same_session"] = found.session == found.session_typed
+    for likeness in ("same_subject", "same_title", "same_session"):
+        found = found[found[likeness] == found.groupby("line")[likeness].transform("max")]
+    found = found.set_index("line")
     twice = pd.Series(found.index.duplicated(), found.index)
     check_rows(url, twice, f"the recording that was reviewed is now in several sessions. {BY_NAME}")
     # A row that was copied by hand for another patient still has the first one's cell.
-    others = (found.likeness < 4) & found.subject_typed.map(plain_id).isin(recordings.subject.map(plain_id))
+    others = ~found.same_subject & found.subject_typed.map(plain_id).isin(recordings.subject.map(plain_id))
     check_rows(url, others, f"the recording that was reviewed is another subject's. {BY_NAME}")
     names = found[["subject", "session", "corpus"]].fillna("")
     return names.combine_first(table).reindex(table.index).fillna("")

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable
 from itertools import accumulate
 
-from common.errors import InputError, PassingError
+from common.errors import InputError
 from common.storage import files
 from common.storage.checksums import checksum
 from common.storage.text import decode
@@ -23,7 +23,7 @@ class ReportError(Exception):
 
 
 TOO_LARGE = "report is over the size limit"
-ACCESS_PROBLEMS = MISSING, UNREADABLE = "report file is missing", "report file cannot be read"
+ACCESS_PROBLEMS = MISSING, NO_ACCESS = "report file is missing", "access to the report file failed"
 
 
 def report_text(url: str, encoding: str | None) -> str:
@@ -31,19 +31,20 @@ def report_text(url: str, encoding: str | None) -> str:
     limit = MAX_DOCUMENT_BYTES if extract else 2 * MAX_TEXT_CHARACTERS
     try:
         data = files.read(url, 0, limit + 1)
-        if len(data) > limit:
-            raise ReportError(TOO_LARGE)
+    except OSError as error:
+        raise ReportError(MISSING if isinstance(error, FileNotFoundError) else NO_ACCESS) from None
+    if len(data) > limit:
+        raise ReportError(TOO_LARGE)
+    try:
         return extract(data) if extract else decode(data, encoding)
-    except (InputError, PassingError, ReportError):
+    except ReportError:
         raise
     except ImportError:
         raise InputError("RTF, DOCX and PDF reports need the documents extra: pip install '.[documents]'.") from None
-    except FileNotFoundError:
-        raise ReportError(MISSING) from None
     except UnicodeError as error:
         raise ReportError("report is not text in a known encoding: set input.encoding") from error
     except Exception:  # Each library has errors of its own, and their messages may quote the report.
-        raise ReportError(UNREADABLE) from None
+        raise ReportError("report file cannot be read") from None
 
 
 def report_digest(entry: files.Entry) -> str | None:

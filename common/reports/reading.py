@@ -8,7 +8,7 @@ import pandas as pd
 from common import log
 from common.parallel import in_threads
 from common.reports import sections
-from common.reports.documents import MAX_TEXT_CHARACTERS, TOO_LARGE, ReportError, report_text
+from common.reports.documents import ACCESS_PROBLEMS, MAX_TEXT_CHARACTERS, TOO_LARGE, ReportError, report_text
 from common.reports.rules import Verdict, careful_rules, paper_rule
 from common.settings.schema import Input, Label
 from common.splits.identity import SESSION
@@ -68,6 +68,8 @@ def _read(source: str | tuple[str, int], tables: Mapping[str, pd.Series], settin
 
 def _one_of(readings: Sequence[Reading]) -> Reading:
     """A session may have a copy of its report, a second one, or a note that is none."""
+    if unread := [each for each in readings if each.problem in ACCESS_PROBLEMS]:
+        return unread[0]  # It may be the one that says otherwise.
     best = max(readings, key=lambda each: (each.careful.label != "unknown", bool(each.conclusion), bool(each.text)))
     if {each.careful.label for each in readings} >= {"normal", "abnormal"}:
         return Reading(conclusion=best.conclusion, careful=Verdict(doubt="the session's reports disagree"))

@@ -11,7 +11,8 @@ from common.reports import phrases
 
 WORD = re.compile(r"[^\W\d_]+")
 MAX_WORDS = 4000  # The CNN reads the last ones: conclusions come at the end.
-NAMED = re.compile(r"\b(?:(?:name|patient|pt|re) ?:|(?:mrs?|ms|miss|mx|dr|prof|named?)\b)(?:\W{1,3}\w+){1,3}", re.I)
+NAMED = re.compile(r"\b(?:(?:\w*name|patient|pt|re) ?:|(?:mrs?|ms|miss|mx|dr|prof|named?)\b)(?:\W{1,3}\w+){1,3}", re.I)
+PROSE = re.compile(r"\W*[^\W\d_]+(?:[-'/][^\W\d_]+)*\W*")  # No file's name, id or address.
 LEXICON = [each for each in vars(phrases).values() if isinstance(each, re.Pattern)]
 ROUTINE_SHARE = 0.6  # Of a class's subjects. No name is that common anywhere.
 
@@ -24,9 +25,10 @@ def words_of(text: str) -> list[str]:
 
 def ordinary_words(text: str) -> set[str]:
     """Those that a report writes in lower case, where it uses capitals at all, and not where a name is due."""
-    if text.islower() or not re.search(r"\b[A-ZÀ-Þ][a-zß-ÿ]|[^\0-ɏ]", text):
+    tokens = set(NAMED.sub(" ", text).split())
+    if not any(map(str.istitle, tokens)):
         return set()
-    return {word for word in set(WORD.findall(NAMED.sub(" ", text))) if word == word.lower()}
+    return {word for token in tokens if token.islower() and PROSE.fullmatch(token) for word in WORD.findall(token)}
 
 
 def choose_vocabulary(

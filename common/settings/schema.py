@@ -230,6 +230,8 @@ class Settings(Section):
     """The workspace: a folder or an `s3://` prefix."""
     preset: str | None = None
     """`tuab`, `tuab-relabelled`, `autotuab` or `tuab-plus`."""
+    cohort: str | None = None
+    """The fingerprint of a cohort for `preprocess`, `train` and `evaluate` to take as it is; `--cohort` sets it."""
     max_bad_share: Share = 0.2
     """A stage stops when over this share of its files, and more than ten, cannot be read."""
     s3: S3 = S3()

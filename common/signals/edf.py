@@ -2,6 +2,7 @@
 
 import math
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from common.storage.checksums import checksum
 
 OPENING_BYTES = 256 * 44  # All of a usual header in one request.
 OPENING_SAMPLE_BYTES = 1024  # These tell apart two recordings whose headers were blanked.
+MIDDLE_BYTES = 4096
 # Blocks from a disk should stay in the processor's cache; those from a network should be worth a request.
 LOCAL_BLOCK_BYTES, REMOTE_BLOCK_BYTES = 2**21, 2**23
 GAP_SECONDS = 0.002  # Onsets are rounded when they are written.
@@ -35,6 +37,10 @@ def read_opening(url: str, size: int) -> bytes:
     return opening
 
 
+def middle_of(url: str, size: int) -> bytes:
+    return files.read(url, size // 2, size // 2 + MIDDLE_BYTES)
+
+
 def read_blocks(url: str, layout: EdfLayout, first: int, last: int) -> Iterator[Block]:
     """These data records, a few megabytes at a time."""
     step = max(1, (REMOTE_BLOCK_BYTES if files.is_remote(url) else LOCAL_BLOCK_BYTES) // layout.record_bytes)
@@ -48,10 +54,15 @@ def read_blocks(url: str, layout: EdfLayout, first: int, last: int) -> Iterator[
 
 class Edf:
     def __init__(self, url: str, size: int) -> None:
-        self._url = url
-        opening = read_opening(url, size)
-        self._layout = EdfHeader(opening, size)
-        self.digest = checksum(opening, str(size).encode())
+        self._url, self._size = url, size
+        self._opening = read_opening(url, size)
+        self._layout = EdfHeader(self._opening, size)
+
+    def digest(self) -> str:
+        """A flat or calibration signal at the start is every patient's, and only then is a second request needed."""
+        samples = self._opening[-OPENING_SAMPLE_BYTES:]
+        is_dull = len(zlib.compress(samples, 1)) < len(samples) / 2
+        return checksum(self._opening, middle_of(self._url, self._size) if is_dull else b"", str(self._size).encode())
 
     @cached_property
     def header(self) -> Header:

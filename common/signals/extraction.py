@@ -8,7 +8,7 @@ import numpy as np
 from common.errors import RecordingError
 from common.parallel import cores
 from common.settings.schema import Preprocess
-from common.signals.landmarks import Landmarks, landmark_electrodes, landmarks_of
+from common.signals.landmarks import Landmarks, exact_landmarks, landmark_electrodes, landmarks_of
 from common.signals.preprocessing import Signal, preprocess, read_samples, why_too_short
 from common.signals.readers import CHANGED, digest_of, opened
 from common.signals.recording import Recording, Samples
@@ -19,7 +19,7 @@ REQUESTS_A_WORKER = 6
 
 
 @dataclass(frozen=True)
-class Source:
+class Request:
     path: str
     size: int
     minutes: float
@@ -35,20 +35,22 @@ class Extract:
     problem: str | None = None
 
 
-def extract(source: Source, recipe: Preprocess, known: Container[str] = ()) -> Extract:
+def extract(request: Request, recipe: Preprocess, known: Container[str] = ()) -> Extract:
     """A recording whose `content` is `known` is read, and not preprocessed."""
     found = Extract()
     try:
-        with opened(source.path, source.size) as recording:
-            if source.digest and source.digest != digest_of(recording, source.path):
+        with opened(request.path, request.size) as recording:
+            if request.digest and request.digest != digest_of(recording, request.path):
                 raise RecordingError(CHANGED)
-            if not source.is_used:
-                return Extract(landmarks=_landmarks_alone(recording, recipe, source.minutes))
-            samples = read_samples(recording, recipe, source.minutes)
-        found.content = _content(samples, source.minutes)
+            if not request.is_used:
+                return Extract(landmarks=_landmarks_alone(recording, recipe, request.minutes))
+            samples = read_samples(recording, recipe, request.minutes)
+        found.content = _content(samples, request.minutes)
         if found.content not in known:
             found.landmarks = landmarks_of(samples.microvolts, recipe.electrodes, samples.rate_hz)
-            found.signal = preprocess(samples, recipe, source.minutes)
+            found.signal = preprocess(samples, recipe, request.minutes)
+            if len(found.landmarks) < 2:
+                found.landmarks = exact_landmarks(found.signal.values)
     except RecordingError as problem:
         found.problem = str(problem)
     return found

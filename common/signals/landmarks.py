@@ -2,6 +2,8 @@
 
 As in audio fingerprinting, the signal picks its own moments, its peaks, so no alignment is needed. Each bit tells how
 the spectrum changes across the moment, which no gain, filter or common reference alters.
+
+Rosters store them for good, so any change here is a change of format.
 """
 
 from collections.abc import Sequence
@@ -11,11 +13,14 @@ import soxr
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from common.storage.checksums import checksum
+
 RATE_HZ = 64
 WINDOW = 2 * RATE_HZ  # On each side of a peak.
 BINS = slice(2, 47)  # 1 to 23 Hz, which any recording holds. Neighbours are compared, so a hash has 44 bits.
 PREFERRED = ("C3", "P4", "F4", "O1")
-HUMP = np.diff(np.hanning(RATE_HZ // 2))  # Passes about 2 Hz, whose peaks stay put when the samples shift.
+TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
+SMOOTHING_LAGS = (1, 1, 2, 2, 4, 4)  # Two running sums of 8, in a tenth of a convolution's time.
 WANTED = 300
 SHORTEST_BLOCK, LONGEST_BLOCK = RATE_HZ // 4, RATE_HZ
 FLOOR = 1e-3  # Of a spectrum's peak. Below it lies only rounding.
@@ -27,13 +32,23 @@ Landmarks = NDArray[np.int64]
 def landmarks_of(microvolts: NDArray[np.float32], electrodes: Sequence[str], rate_hz: float) -> Landmarks:
     """The distinct hashes of electrodes × time: about one a second, and one in four seconds of a long stretch."""
     trace = soxr.resample(_derivation(microvolts, electrodes), rate_hz, RATE_HZ)
-    if len(trace) < 2 * WINDOW:
+    if len(trace) < 3 * WINDOW:
         return np.empty(0, np.int64)
-    peaks, windows = _peaks(trace), sliding_window_view(trace, WINDOW)
-    change = _log_spectra(windows[peaks]) - _log_spectra(windows[peaks - WINDOW])
+    peaks = _peaks(trace)
+    before, after = _log_spectra(sliding_window_view(trace, WINDOW)[np.stack([peaks - WINDOW, peaks])])
+    change = after - before
     bits = np.diff(change[change.std(axis=1) > LEAST_CHANGE]) > 0
     hashes, times = np.unique(bits @ (1 << np.arange(bits.shape[1])), return_counts=True)
     return np.asarray(hashes[times == 1])  # What repeats is a machine's, which other patients' recordings hold too.
+
+
+def exact_landmarks(values: NDArray[np.float16]) -> Landmarks:
+    """For a signal that has too few of the others: two that only an equal one shares. Flat ones are no copies."""
+    opening = values[:1000]
+    if (opening == opening[0]).all():
+        return np.empty(0, np.int64)
+    first = int(checksum(opening.data), 16) // 4
+    return np.array([first, first + 1])
 
 
 def landmark_electrodes(electrodes: Sequence[str]) -> list[str]:
@@ -53,16 +68,25 @@ def _derivation(microvolts: NDArray[np.float32], electrodes: Sequence[str]) -> N
 
 
 def _peaks(trace: NDArray[np.float32]) -> NDArray[np.intp]:
-    """The largest swing in each second or so. Those of a wider neighbourhood are among those of a narrower one."""
-    block = int(np.clip(len(trace) // (4 * WANTED), SHORTEST_BLOCK, LONGEST_BLOCK))
-    swing = np.abs(np.convolve(trace, HUMP.astype(np.float32), "same"))
+    """The largest swing within two blocks on either side. Those for long blocks are among those for short ones."""
+    block = min(max(len(trace) // (4 * WANTED), SHORTEST_BLOCK), LONGEST_BLOCK)
+    swing = _swing(trace)
     blocks = swing[: len(swing) // block * block].reshape(-1, block)
-    found = blocks.argmax(axis=1) + block * np.arange(len(blocks))
-    found = found[(found >= WINDOW) & (found <= len(trace) - WINDOW)]
+    tops = blocks.argmax(axis=1) + block * np.arange(len(blocks))
+    heights = swing[tops]
+    found = tops[1:-1][(heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:])]
+    found = found[(found >= WINDOW) & (found <= len(swing) - WINDOW)]
     around = sliding_window_view(swing, 4 * block)[found - 2 * block]
     return np.asarray(found[swing[found] == around.max(axis=1)])
 
 
+def _swing(trace: NDArray[np.float32]) -> NDArray[np.float32]:
+    """How far the trace moves in a quarter of a second, smoothed so that the peaks stay put when the samples shift."""
+    for lag in SMOOTHING_LAGS:
+        trace = trace[lag:] + trace[:-lag]
+    return np.asarray(np.abs(trace[RATE_HZ // 4 :] - trace[: -RATE_HZ // 4]))
+
+
 def _log_spectra(windows: NDArray[np.float32]) -> NDArray[np.float32]:
-    amplitudes = np.abs(np.fft.rfft(windows * np.hanning(WINDOW + 1)[:-1].astype(np.float32)))[:, BINS]
-    return np.asarray(np.log(amplitudes + FLOOR * amplitudes.max(axis=1, keepdims=True) + 1e-20))
+    amplitudes = np.abs(np.fft.rfft(windows * TAPER)[..., BINS])
+    return np.asarray(np.log(amplitudes + FLOOR * amplitudes.max(axis=-1, keepdims=True) + 1e-20))

@@ -92,5 +92,11 @@ def to_float16(values: NDArray[np.float32], scale: float) -> NDArray[np.float16]
     for start in range(0, len(values), CACHED_ROWS):
         # The factor moves the exponent to float16's bias. What is left is to round off 13 bits and move the sign.
         bits = (values[start : start + CACHED_ROWS] * np.float32(scale * 2.0**-112)).view(np.uint32)
-        halves[start : start + CACHED_ROWS] = (bits + 0x1000) >> 13 & 0x7FFF | bits >> 16 & 0x8000
+        sign = bits >> 16
+        sign &= 0x8000
+        bits += 0x1000
+        bits >>= 13
+        bits &= 0x7FFF
+        bits |= sign
+        halves[start : start + CACHED_ROWS] = bits
     return halves.view(np.float16)

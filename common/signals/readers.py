@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 
 from common.errors import RecordingError
 from common.signals import binary_formats, text_formats
-from common.signals.edf import OPENING_BYTES, Edf
+from common.signals.edf import Edf, middle_of
 from common.signals.mne_recording import MneRecording, Source
 from common.signals.recording import Recording
 from common.signals.scratch import NO_COMPANION, Scratch, beside
@@ -57,11 +57,11 @@ def opened(url: str, size: int) -> Iterator[Recording]:
 
 
 def digest_of(recording: Recording, url: str) -> str:
-    """A name for the recording that follows it wherever it is copied: the checksum of its files' sizes and openings."""
+    """A checksum of its files' sizes and some of their samples, which follows the recording wherever it is copied."""
     if isinstance(recording, Edf):
-        return recording.digest
+        return recording.digest()
     parts = [part for part in map(files.stat, [url, *companions(url)]) if part and part.size]
-    return checksum(*(files.read(part.url, 0, OPENING_BYTES) + str(part.size).encode() for part in parts))
+    return checksum(*(middle_of(part.url, part.size) + str(part.size).encode() for part in parts))
 
 
 def with_companions(url: str, entries: Mapping[str, files.Entry]) -> files.Entry:

@@ -13,6 +13,7 @@ from common.splits.training_sets import Selection, apply_training_set
 from common.statistics.counts import counted, tally
 
 FULL_TUEG_SUBJECTS = 5000
+TAUGHT_TEXT_MODEL = "the text model learnt from this subject"
 
 
 def choose_test_sets(recordings: pd.DataFrame, labels: pd.Series, select: Select) -> pd.Series:
@@ -44,7 +45,7 @@ def choose_cohort(
     test = table["meant_for_test"] = (table.curated_split == "test") | (table.test_set == HELD_OUT)
     selection.leave_out(table.test_set.notna() & ~test, "subject is in the test set")
     selection.leave_out(test & (table.label == "unknown"), "no label")
-    selection.leave_out(test & taught_text_model, "the text model learnt from this subject")
+    selection.leave_out(test & taught_text_model, TAUGHT_TEXT_MODEL)
 
     chosen = electrodes.choose(recipe.electrodes, map(str.split, _candidates(selection, select).electrodes))
     _leave_out_lacking(selection, chosen)
@@ -131,7 +132,8 @@ def why_unusable(cohort: pd.DataFrame) -> str | None:
     splits = labels_by_split(cohort)
     if len(splits["train"]) == 2 and splits["test"]:
         return None
-    lacking, name = ("test", "test") if len(splits["train"]) == 2 else ("train", "training")
+    lacking = "train" if len(splits["train"]) < 2 else "test"
+    name = {"train": "training", "test": "test"}[lacking]
     state = f"holds only one class ({tally(splits[lacking])})" if splits[lacking] else "is empty"
     sentences = [f"The {name} set {state}, and needs normal and abnormal recordings."]
     if others := [f"{tally(labels)} in {split}" for split, labels in splits.items() if labels and split != lacking]:

@@ -8,20 +8,21 @@ import pandas as pd
 
 from common.evaluation.metrics import FORMS, NAMES
 from common.pages.rendering import shown
-from common.signals.readers import ACCESS_PROBLEMS, present_entries
-from common.splits.cohort import choose_external_test
+from common.signals.readers import present_entries
+from common.splits.cohort import TAUGHT_TEXT_MODEL, choose_external_test
 from common.splits.copies import join_people, leave_out_repeats
 from common.splits.leaks import check_sides, in_roster, side_of
 from common.stages.index import INDEX
 from common.stages.label import LABEL, labelled_recordings
 from common.stages.preprocess import PREPROCESS, preprocessed_cohort, store_of
-from common.stages.select import SELECT
+from common.stages.select import SELECT, text_model
 from common.stages.train import TRAIN
 from common.statistics.counts import counted, listed
 from common.training.curves import Curves, read_curves
-from common.workspace.models import MODEL, is_complete, model_file, read_roster, survey_model
+from common.workspace.models import MODEL
 from common.workspace.results import Result
-from common.workspace.schemas import CATALOG, MINUTES, PREDICTIONS, RECORDINGS, ROSTER, SESSIONS, USED
+from common.workspace.rosters import SavedModel, is_complete
+from common.workspace.schemas import CATALOG, MINUTES, PREDICTIONS, RECORDINGS, ROSTER, SESSIONS, SOURCES, USED
 from common.workspace.stage import Job, Outcome, Outputs, Stage, Task
 
 if TYPE_CHECKING:
@@ -37,25 +38,27 @@ def evaluate_trained(task: Task) -> Outcome:
     from common.models.saved import load_model
     from common.workspace.mapping import mapped_signals
 
-    trained, files = task.inputs[TRAIN], preprocessed_cohort(task)
-    files.loc[files.was_selected, ["split", "reason"]] = trained.table(USED)[["split", "reason"]].to_numpy()
-    check_sides(roster := trained.table(ROSTER), side_of(files, "test"))
-    test = files[files.split == "test"]
+    trained, table = task.inputs[TRAIN], preprocessed_cohort(task)
+    used = table[["path"]].merge(trained.table(USED), how="left")
+    table = table.assign(split=used.split.fillna("excluded"), reason=table.reason.fillna(used.reason))
+    check_sides(roster := trained.table(ROSTER), side_of(table, "test"))
+    test = table[table.split == "test"]
     signals = mapped_signals("evaluate", store_of(task.inputs[PREPROCESS]), test)
     scores = score_signals(load_model(trained.file(MODEL)), test.index, signals, hardware_for(task.settings.compute))
     settings = {section: trained.record["settings"][section] for section in ("select", "train")}
-    evaluation = Evaluation(files, scores, task.settings.evaluate.resamples, is_complete(roster))
+    evaluation = Evaluation(table, scores, task.settings.evaluate.resamples, is_complete(roster))
     return _outcome(task, evaluation, read_curves(trained.url), settings)
 
 
+def _saved_model(task: Task) -> SavedModel:
+    return SavedModel(task.settings.evaluate.model, "model", task.settings)
+
+
 def survey_saved(task: Task) -> pd.DataFrame:
-    """The model, and the recordings' files: the index has read only their openings."""
-    model = survey_model(
-        model_file(str(task.settings.evaluate.model)), "model", task.settings.origin, task.settings.out
-    )
-    paths = task.inputs[INDEX].table(RECORDINGS).path.tolist()
-    stamps = [entry.stamp for entry in present_entries(paths)]
-    return pd.concat([model, pd.DataFrame({"name": paths, "state": stamps})], ignore_index=True)
+    """The models, the recordings' files, of which the index has read only a little, and how they are preprocessed."""
+    entries = present_entries(task.inputs[INDEX].table(RECORDINGS).path.tolist())
+    rows = [(PREPROCESS.name, str(PREPROCESS.version)), *((entry.url, entry.stamp) for entry in entries)]
+    return pd.concat([_saved_model(task).sources(), text_model(task).sources(), SOURCES.from_rows(rows)])
 
 
 def evaluate_saved(task: Task) -> Outcome:
@@ -64,32 +67,28 @@ def evaluate_saved(task: Task) -> Outcome:
     from common.models.hardware import hardware_for
     from common.models.saved import load_model
 
-    surveyed = task.survey[:1]
-    model, roster = load_model(surveyed.url[0]), read_roster(surveyed, task.settings.origin)
+    saved = _saved_model(task)
+    model, roster = load_model(str(saved.url)), saved.roster()
     selection = choose_external_test(labelled_recordings(task), model.preprocessing)
-    files = selection.table
-    selection.leave_out(in_roster(files, roster), "the model was trained on this subject")
-    files["was_selected"] = selection.kept
+    table = selection.table
+    selection.leave_out(in_roster(table, roster), "the model was trained on this subject")
+    selection.leave_out(in_roster(table, text_model(task).roster()), TAUGHT_TEXT_MODEL)
+    table["was_selected"] = selection.kept
 
     # The test subjects' other recordings are read too, since one of them may be the copy.
-    to_read = files[files.person.isin(files.person[selection.kept]) & files.problem.isna()]
+    to_read = table[table.person.isin(table.person[selection.kept]) & table.problem.isna()]
     scores, found = score_files("evaluate", model, to_read, selection.kept, hardware_for(task.settings.compute))
-    files[["landmarks", "start_s"]] = found[["landmarks", "start_s"]]
+    table[["landmarks", "start_s"]] = found[["landmarks", "start_s"]]
     selection.leave_out(found.problem.notna(), found.problem)
-    selection.leave_out(in_roster(files, roster), "the model was trained on a copy of a recording of this subject")
+    selection.leave_out(in_roster(table, roster), "the model was trained on a copy of a recording of this subject")
     join_people(selection)
     leave_out_repeats(selection)
-    files = selection.result()
-    check_sides(roster, side_of(files, "test"))
+    table = selection.result()
+    check_sides(roster, side_of(table, "test"))
 
-    evaluation = Evaluation(files, scores, task.settings.evaluate.resamples, is_complete(roster))
-    outcome = _outcome(task, evaluation, [], {})
-    return replace(
-        outcome,
-        counts={**outcome.counts, "reasons": counted(files.reason), "model": surveyed.url[0]},
-        problems=files[["path"]].join(found.problem)[files.was_selected],
-        retry=bool(found.problem.isin(ACCESS_PROBLEMS).any()),
-    )
+    outcome = _outcome(task, Evaluation(table, scores, task.settings.evaluate.resamples, is_complete(roster)), [], {})
+    counts = {**outcome.counts, "reasons": counted(table.reason), "model": saved.url}
+    return Outcome(outcome.outputs, counts, to_read[["path"]].join(found.problem))
 
 
 def _outcome(task: Task, evaluation: "Evaluation", curves: Curves, settings: Mapping[str, Any]) -> Outcome:
@@ -104,7 +103,7 @@ def _outcome(task: Task, evaluation: "Evaluation", curves: Curves, settings: Map
     return Outcome(outputs, evaluation.figures)
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     counts = result.counts
     figures = f"accuracy {shown(counts['accuracy'], '.1%')}, AUC {shown(counts['auc'], '.3f')}"
     caveat = " (synthetic: not a clinical result)" if counts["synthetic"] else ""
@@ -139,7 +138,7 @@ EVALUATE = Stage(
     permanent=OUTPUTS,
     work=evaluate_trained,
     summary=summary,
-    headline=headline,
+    status=status,
     job=Job("evaluate", "evaluate", "scores the test set and writes the report"),
 )
 EVALUATE_MODEL = replace(EVALUATE, inputs=(INDEX, LABEL), survey=survey_saved, work=evaluate_saved)

@@ -6,13 +6,14 @@ import pandas as pd
 
 from common import log
 from common.archive.headers import header_rows
-from common.archive.listing import Layout
+from common.archive.listing import Options
 from common.archive.recordings import attributes_of, identified, listed_recordings, with_headers
 from common.errors import InputError
 from common.reports.documents import report_digest
 from common.splits.identity import SESSION, ids_in_several_corpora
 from common.statistics.counts import counted, listed, tally
 from common.storage import files
+from common.storage.checksums import fingerprint
 from common.storage.locations import check_archives
 from common.workspace.cache import FileCache
 from common.workspace.results import Result
@@ -29,8 +30,8 @@ def survey(task: Task) -> pd.DataFrame:
     if not settings.archive:
         raise InputError("No archive is given. Add --archive with a folder, an s3:// prefix or a manifest.")
     check_archives(settings.archive)
-    layout = Layout(settings.archive, settings.index.pattern, settings.input, bool(settings.label.tables))
-    table, entries = listed_recordings(settings.archive, layout)
+    options = Options(settings.archive, settings.index.pattern, settings.input, bool(settings.label.tables))
+    table, entries = listed_recordings(settings.archive, options)
 
     cache = FileCache(settings.out, task.stage.version, settings.archive)
     headers, unknown = cache.split(list(map(files.Entry, table.path, table["size"].tolist(), table.stamp)))
@@ -63,6 +64,7 @@ def _joined_digests(reports: pd.Series, digests: Mapping[str, str]) -> pd.Series
 def _with_states(table: pd.DataFrame) -> pd.DataFrame:
     """A file that cannot be read has another name, so that it counts as gone rather than as changed."""
     state = pd.util.hash_pandas_object(table.assign(reports=table.reports.map("\n".join)), index=False)
+    state = state.astype("str") + fingerprint(list(table))  # pandas leaves the columns' names out.
     return table.assign(name=table.path + table.problem.notna().map({True: " unread", False: ""}), state=state)
 
 
@@ -85,13 +87,13 @@ def work(task: Task) -> Outcome:
     return Outcome({RECORDINGS: RECORDINGS.select(table, attributes)}, counts, table[["path", "problem"]])
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     return tally({name: result.counts[name] for name in SIZES})
 
 
 def summary(result: Result) -> Iterator[str]:
     counts = result.counts
-    yield f"{headline(result)} ({tally(counts['layouts'])})"
+    yield f"{status(result)} ({tally(counts['layouts'])})"
     if unclear := counts["unclear_subjects"]:
         yield f"{unclear:,} paths name no clear subject: a split needs index.pattern, and `select` proposes some"
     elif "folder" in counts["layouts"]:
@@ -114,6 +116,6 @@ INDEX = Stage(
     outputs=(RECORDINGS,),
     work=work,
     summary=summary,
-    headline=headline,
+    status=status,
     job=Job("label", "select", "indexes the archive, labels its sessions from their reports and selects the cohort"),
 )

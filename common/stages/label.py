@@ -10,7 +10,6 @@ from common.archive.patterns import require_clear_subjects
 from common.reports import catalog
 from common.reports.cache import ReportCache
 from common.reports.corrections import with_corrections
-from common.reports.documents import ACCESS_PROBLEMS
 from common.reports.imports import with_tables
 from common.reports.text_training import EarlierRun, confident, run_text_cnn
 from common.splits.cohort import choose_test_sets
@@ -20,8 +19,9 @@ from common.statistics.counts import counted, listed, tally
 from common.statistics.intervals import wilson_interval
 from common.statistics.kappa import label_agreement
 from common.tables.writing import to_csv
-from common.workspace.models import TEXT_MODEL, with_model
+from common.workspace.models import TEXT_MODEL
 from common.workspace.results import Result
+from common.workspace.rosters import roster_of
 from common.workspace.schemas import CATALOG, LABELS, READINGS, RECORDINGS, ROSTER
 from common.workspace.stage import Outcome, Outputs, Stage, Task
 
@@ -57,10 +57,9 @@ def work(task: Task) -> Outcome:
     }
     if cnn.model:
         outputs[TEXT_MODEL] = cnn.model
-        outputs[ROSTER] = with_model(recordings[recordings.person.isin(cnn.training_people)], cnn.model)
+        outputs[ROSTER] = roster_of(cnn.model, recordings[recordings.person.isin(cnn.training_people)])
     counts = _counts(sessions, settings.confidence) | {"text_cnn": {"summary": cnn.summary}, "tables": tables}
-    problems = readings[["subject", "session", "problem"]]
-    return Outcome(outputs, counts, problems, retry=bool(problems.problem.isin(ACCESS_PROBLEMS).any()))
+    return Outcome(outputs, counts, readings[["subject", "session", "problem"]])
 
 
 def labelled_recordings(task: Task) -> pd.DataFrame:
@@ -113,7 +112,7 @@ def _audit(sessions: pd.DataFrame) -> dict[str, Any] | None:
     }
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     return f"sessions: {tally(result.counts['labels'])}"
 
 
@@ -133,7 +132,7 @@ def summary(result: Result) -> Iterator[str]:
     if audit := counts["audit"]:
         interval = "{:.1%} to {:.1%}".format(*audit["interval"])
         yield f"label accuracy in {audit['sessions']} audited: {audit['accuracy']:.1%} (95% interval {interval})"
-    yield headline(result) + (f"; from {tally(counts['sources'])}" if counts["sources"] else "")
+    yield status(result) + (f"; from {tally(counts['sources'])}" if counts["sources"] else "")
     yield f"catalog: {result.file(CATALOG_CSV)}"
 
 
@@ -148,6 +147,6 @@ LABEL = Stage(
     permanent=(TEXT_MODEL, ROSTER),
     work=work,
     summary=summary,
-    headline=headline,
+    status=status,
     job=INDEX.job,
 )

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from rich.filesize import decimal
 
 from common import log
+from common.errors import UnreachableError
 from common.settings.schema import Preprocess
 from common.signals.readers import ACCESS_PROBLEMS, present_entries
 from common.splits.cohort import unused_of_used_people
@@ -22,7 +24,7 @@ from common.workspace.filling import fill
 from common.workspace.results import Result
 from common.workspace.schemas import COHORT, LANDMARKS, SIGNALS
 from common.workspace.shards import NO_TENSOR, ShardStore, store_for
-from common.workspace.stage import Job, Outcome, Outputs, Stage, Task
+from common.workspace.stage import Job, Outcome, Outputs, Part, Stage, Task
 
 RECIPE = "recipe.json"
 SHARD_BYTES = 2**27
@@ -41,6 +43,8 @@ def survey(task: Task) -> pd.DataFrame:
     cohort["is_used"] = cohort.split != "excluded"
     wanted = cohort[cohort.is_used | unused_of_used_people(cohort)]
     _, sizes, stamps = zip(*present_entries(wanted.path.tolist()), strict=True)
+    if not any(stamps):
+        raise UnreachableError("None of the cohort's recordings is there. Mount the archive, or say where it is now.")
     minutes = np.where(wanted.split == "test", recipe.test_minutes, recipe.minutes).tolist()
     # Format 1's cohorts have no digests.
     names = wanted.digest.fillna(wanted.path)
@@ -50,26 +54,38 @@ def survey(task: Task) -> pd.DataFrame:
 
 
 def work(task: Task) -> Outcome | None:
-    store, wanted, (part, parts) = _store(task), task.survey, task.part
-    # Batches depend on the cohort alone, so that any number of parts, now or in a rerun, cuts the same shards.
-    sizes = _shard_bytes(store, wanted)
-    batch = sizes.cumsum() // np.clip(sizes.sum() / SHARDS_WANTED, SMALLEST_SHARD_BYTES, SHARD_BYTES)
-    contents = store.contents()
-    todo = wanted.assign(batch=batch)[(pd.factorize(batch)[0] % parts == part) & _is_due(wanted, contents)]
-    preprocessed = 0
+    store, wanted = _store(task), task.survey
+    contents, preprocessed = store.contents(), 0
+    todo = _own_batches(store, wanted, task.part)
+    todo = todo[_is_due(todo, contents)]
     if len(todo):
         preprocessed = fill(store, todo, contents)
         contents = store.contents()
     if waiting := int((~wanted.lookup.isin(contents.lookup)).sum()):
-        log.info("preprocess", f"part {part} of {parts} did {len(todo):,} recordings; {waiting:,} wait for other parts")
+        done = f"part {task.part.number} of {task.part.of} did {len(todo):,} recordings"
+        log.info("preprocess", f"{done}; {waiting:,} wait for other parts")
         return None
+    found = wanted[["path", "is_used", "lookup"]].join(
+        contents.drop_duplicates("lookup").set_index("lookup")[FOUND], on="lookup"
+    )
+    outcome = _accounted(task.inputs[SELECT].table(COHORT), found, store)
+    return replace(outcome, remark=f"{preprocessed:,} read now" if preprocessed else "already finished")
 
-    found = contents.drop_duplicates("lookup").set_index("lookup").loc[wanted.lookup, FOUND].set_axis(wanted.index)
-    used = found[wanted.is_used]
-    cohort = task.inputs[SELECT].table(COHORT)
-    selection = Selection(cohort.drop(columns="problem").join(found).fillna(NO_TENSOR))
+
+def _own_batches(store: ShardStore, wanted: pd.DataFrame, part: Part) -> pd.DataFrame:
+    """Batches depend on the cohort alone, so that any number of parts, now or in a rerun, cuts the same shards."""
+    sizes = _shard_bytes(store, wanted)
+    batch_bytes = np.clip(sizes.sum() / SHARDS_WANTED, SMALLEST_SHARD_BYTES, SHARD_BYTES)
+    batch, _ = pd.factorize(sizes.cumsum() // batch_bytes)
+    return wanted.assign(batch=batch)[batch % part.of == part.number]
+
+
+def _accounted(cohort: pd.DataFrame, found: pd.DataFrame, store: ShardStore) -> Outcome:
+    """The cohort, less what the samples showed to be unusable or a copy."""
+    used = found[found.is_used]
+    selection = Selection(cohort.drop(columns="problem").join(found[FOUND]).fillna(NO_TENSOR))
     selection.leave_out(used.problem.notna(), used.problem)
-    unusable = selection.table.reason
+    usable = selection.kept
     separate_sides(selection)
     leave_out_repeats(selection)
     table = selection.result()
@@ -79,16 +95,14 @@ def work(task: Task) -> Outcome | None:
         RECIPE: store.recipe.model_dump(),
     }
     counts = {
-        "recordings": int(used.problem.isna().sum()),
+        "recordings": int(usable.sum()),
         "bytes": int(store.bytes_of(used.samples).sum()),
         "electrodes": store.recipe.electrodes,
         "problems": counted(used.problem + " (" + cohort.label + ")"),
-        "copies": counted(table.reason[unusable.isna()]),
+        "copies": counted(table.reason[usable]),
         "notes": counted(used.note),
     }
-    problems = wanted[["path"]].join(found.problem)[wanted.is_used | found.problem.notna()]
-    remark = f"{preprocessed:,} read now" if preprocessed else "already finished"
-    return Outcome(outputs, counts, problems, bool(found.problem.isin(ACCESS_PROBLEMS).any()), remark)
+    return Outcome(outputs, counts, found.loc[found.is_used | found.problem.notna(), ["path", "problem"]])
 
 
 def store_of(result: Result) -> ShardStore:
@@ -131,7 +145,7 @@ def estimate(task: Task) -> Iterator[str]:
     yield f"suggested pods: {pods} to preprocess; {math.ceil(training / BYTES_A_GPU)} GPU of 80 GB to hold the data"
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     return f"{result.counts['recordings']:,} recordings, {decimal(result.counts['bytes'])}"
 
 
@@ -154,6 +168,6 @@ PREPROCESS = Stage(
     work=work,
     estimate=estimate,
     summary=summary,
-    headline=headline,
+    status=status,
     job=Job("preprocess", "preprocess", "turns the cohort's recordings into shards"),
 )

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from common.errors import InputError
 from common.settings.schema import Preprocess
 from common.splits.cohort import choose_cohort, labels_by_split, why_unusable
@@ -11,21 +9,21 @@ from common.splits.leaks import in_roster
 from common.stages.index import INDEX
 from common.stages.label import CATALOG_CSV, LABEL, labelled_recordings
 from common.statistics.counts import counted, listed, tally
-from common.workspace.models import read_roster, survey_model
 from common.workspace.results import Result
+from common.workspace.rosters import SavedModel
 from common.workspace.schemas import COHORT, RECORDINGS
 from common.workspace.stage import Outcome, Stage, Task
 
 ELECTRODES = "electrodes.json"
 
 
-def survey(task: Task) -> pd.DataFrame:
-    return survey_model(task.settings.label.text_model, "text model", task.settings.origin, task.settings.out)
+def text_model(task: Task) -> SavedModel:
+    return SavedModel(task.settings.label.text_model, "text model", task.settings)
 
 
 def work(task: Task) -> Outcome:
     labelled = labelled_recordings(task)
-    taught_text_model = in_roster(labelled, read_roster(task.survey, task.settings.origin))
+    taught_text_model = in_roster(labelled, text_model(task).roster())
     cohort, electrodes = choose_cohort(labelled, task.settings.select, task.settings.preprocess, taught_text_model)
     if why := why_unusable(cohort):
         catalog = task.inputs[LABEL].file(CATALOG_CSV)
@@ -50,7 +48,7 @@ def recipe_for(cohort: Result, settings: Preprocess) -> Preprocess:
     return settings.model_copy(update={"electrodes": chosen["electrodes"]})
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     return tally({split: sum(labels.values()) for split, labels in result.counts["splits"].items()})
 
 
@@ -72,10 +70,10 @@ SELECT = Stage(
     # What preprocessing could not use is left out here, so that balancing counts only usable recordings.
     settings=("select", "preprocess.electrodes", "preprocess.skip_seconds"),
     inputs=(INDEX, LABEL),
-    survey=survey,
+    survey=lambda task: text_model(task).sources(),
     outputs=(COHORT, ELECTRODES),
     work=work,
     summary=summary,
-    headline=headline,
+    status=status,
     job=INDEX.job,
 )

@@ -15,8 +15,9 @@ from common.stages.select import SELECT
 from common.statistics.counts import counted, listed
 from common.training.curves import CURVES, EVENTS, curve_files
 from common.training.data import check_classes, with_label_origin
-from common.workspace.models import MODEL, model_file, read_roster, survey_model, with_model
+from common.workspace.models import MODEL
 from common.workspace.results import Result
+from common.workspace.rosters import SavedModel, roster_of
 from common.workspace.schemas import ROSTER, SIGNALS, USED, VALIDATION
 from common.workspace.stage import Job, Outcome, Outputs, Stage, Task
 
@@ -32,9 +33,8 @@ def with_global_batch(settings: Settings, ranks: int) -> Settings:
     return settings.model_copy(update={"train": train})
 
 
-def survey(task: Task) -> pd.DataFrame:
-    start = task.settings.train.start_from
-    return survey_model(start and model_file(start), "model", task.settings.origin, task.settings.out)
+def _starting_model(task: Task) -> SavedModel:
+    return SavedModel(task.settings.train.start_from, "model", task.settings)
 
 
 def work(task: Task) -> Outcome | None:
@@ -44,11 +44,11 @@ def work(task: Task) -> Outcome | None:
     from common.workspace.weights import Fitter
 
     train, store = task.settings.train, store_of(task.inputs[PREPROCESS])
-    start_from = next(iter(task.survey.url), None)
-    base = load_model(start_from) if start_from else None
+    start = _starting_model(task)
+    base = load_model(start.url) if start.url else None
     if base:
         _check_fit(base, train.architecture, store.recipe)
-    base_roster = read_roster(task.survey, task.settings.origin)
+    base_roster = start.roster()
     recordings = _without_subjects_of(base_roster, preprocessed_cohort(task))
     used = with_label_origin(recordings, train.labels)
     check_classes(recordings, pretrain=train.pretrain)
@@ -56,7 +56,7 @@ def work(task: Task) -> Outcome | None:
     trained_on = pd.concat([base_roster, side_of(recordings if train.pretrain else used, "train")])
     check_sides(trained_on, side_of(used, "valid"), side_of(used, "test"))
 
-    fitter = Fitter(task, store, recordings, start_from, own_rank())
+    fitter = Fitter(task, store, recordings, start.url, own_rank())
     members = fitter.members()
     if not fitter.ranks.leads:
         return None
@@ -69,7 +69,7 @@ def work(task: Task) -> Outcome | None:
     first, selected = members[0], used[used.was_selected]
     outputs: Outputs = {
         MODEL: model,
-        ROSTER: with_model(pd.concat([trained_on, side_of(used, "valid")]), model),
+        ROSTER: roster_of(model, pd.concat([trained_on, side_of(used, "valid")])),
         USED: USED.select(selected),
         VALIDATION: VALIDATION.select(validation.assign(p_abnormal=point.probability(validation.log_odds))),
     }
@@ -104,7 +104,7 @@ def _without_subjects_of(roster: pd.DataFrame, recordings: pd.DataFrame) -> pd.D
     return selection.result()
 
 
-def headline(result: Result) -> str:
+def status(result: Result) -> str:
     counts, network = result.counts, result.record["settings"]["train"]["architecture"]
     return f"{network}, {counts['epochs']} epochs on {counts['ranks']} × {counts['hardware']}"
 
@@ -123,11 +123,11 @@ TRAIN = Stage(
     version=1,
     settings=("train", "compute.precision"),
     inputs=(SELECT, PREPROCESS),
-    survey=survey,
+    survey=lambda task: _starting_model(task).sources(),
     outputs=OUTPUTS,
     permanent=OUTPUTS,
     work=work,
     summary=summary,
-    headline=headline,
+    status=status,
     job=Job("train", "train", "trains the network, or resumes from its checkpoint"),
 )

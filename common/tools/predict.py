@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from common import log
 from common.archive.headers import header_rows
-from common.archive.listing import Layout
+from common.archive.listing import Options
 from common.archive.recordings import identified, listed_recordings, with_headers
 from common.errors import InputError
 from common.evaluation.scores import score_files
@@ -31,7 +31,7 @@ def predict(settings: Settings, inputs: Sequence[str], location: str) -> None:
     log.info("predict", f"model: {(location := model_file(location))}")
     model = load_model(location)
 
-    table, _ = listed_recordings(inputs, Layout(inputs, settings.index.pattern, settings.input))
+    table, _ = listed_recordings(inputs, Options(inputs, settings.index.pattern, settings.input))
     entries = list(map(files.Entry, table.path, table["size"].tolist(), table.stamp))
     headers = HEADERS.from_rows(log.progress("predict", header_rows(entries), len(entries), "headers"))
     table = identified(with_headers(table, headers))

@@ -7,7 +7,7 @@ from common.stages import SELECT, TRAIN, stages_for
 from common.stages.train import with_global_batch
 from common.storage.locations import check_access
 from common.workspace.results import Result, current, finished_results
-from common.workspace.runner import Runner
+from common.workspace.runner import Runner, verified
 
 
 def new_runner(settings: Settings, *, auxiliary: bool = False) -> Runner:
@@ -19,9 +19,12 @@ def new_runner(settings: Settings, *, auxiliary: bool = False) -> Runner:
 def later_runner(settings: Settings, cohort: str | None, *, auxiliary: bool, ranks: int | None = None) -> Runner:
     """For a stage after `select`. What it is not told, the archive or the number of ranks, the workspace knows."""
     check_access(settings.out)
+    cohort = cohort or settings.cohort
     pinned = Result(settings.out, SELECT.name, cohort) if cohort else None
     if pinned and not pinned.is_finished():
         raise InputError(f"{settings.out} holds no cohort {cohort}. `autotuab status` lists those that it has.")
+    if pinned:
+        verified(SELECT, pinned)
     if not settings.archive:
         cohorts = [pinned] if pinned else finished_results(settings.out, SELECT.name)
         settings = settings.model_copy(update={"archive": _only_archive(settings.out, cohorts)})
@@ -53,7 +56,10 @@ def run_all(runner: Runner) -> Result:
 def dry_run(runner: Runner) -> None:
     """Runs the stages up to the first that can tell its cost beforehand. No samples are fetched."""
     for stage in stages_for(runner.settings):
-        if stage.estimate or stage.permanent == stage.outputs:
-            log.info("plan", *stage.estimate(runner.task(stage)) if stage.estimate else [f"{stage.name} would run"])
+        if stage.estimate:
+            log.info("plan", *stage.estimate(runner.task(stage)))
+            return
+        if stage.is_permanent:
+            log.info("plan", f"{stage.name} would run")
             return
         runner.run(stage)

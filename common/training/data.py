@@ -35,12 +35,12 @@ def check_classes(used: pd.DataFrame, *, pretrain: bool) -> None:
 
 
 @dataclass(frozen=True)
-class Part:
+class RankData:
     whole: pd.DataFrame  # Every rank's training and validation recordings.
     own: pd.DataFrame  # This rank's, training first, numbered from 0.
 
 
-def part_of(used: pd.DataFrame, ranks: "Ranks", bag: int) -> Part:
+def part_of(used: pd.DataFrame, ranks: "Ranks", bag: int) -> RankData:
     """Deals each class out by size. A class with fewer members than there are ranks is dealt again, so all have it."""
     whole = used[used.split.isin(("train", "valid"))].sort_values("split", kind="stable")
     whole = whole.assign(group=whole.groupby([*SESSION, "label"]).ngroup() if bag > 1 else whole.index)
@@ -49,4 +49,4 @@ def part_of(used: pd.DataFrame, ranks: "Ranks", bag: int) -> Part:
         groups = members.groupby("group").samples.sum().sort_values(kind="stable").index
         dealt = groups[ranks.own :: ranks.count].tolist()
         own += dealt or ([groups[ranks.own % len(groups)]] if split == "train" else [])
-    return Part(whole, whole[whole.group.isin(own)].reset_index(drop=True))
+    return RankData(whole, whole[whole.group.isin(own)].reset_index(drop=True))

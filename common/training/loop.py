@@ -20,7 +20,7 @@ from common.storage import files
 from common.training import checkpoint
 from common.training.crops import Geometry, crop_source, draw_crops
 from common.training.curves import Curves, curve_files
-from common.training.data import Part
+from common.training.data import RankData
 from common.training.ranks import Ranks
 from common.training.step import CapturedStep, Step, new_optimiser
 
@@ -37,7 +37,7 @@ class Trainer:
     def __init__(
         self,
         network: Network,
-        part: Part,
+        part: RankData,
         signals: Sequence[Tensor],
         rate_hz: int,
         train: Train,

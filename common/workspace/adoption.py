@@ -9,6 +9,7 @@ from common.settings.schema import Preprocess, Settings
 from common.storage import files
 from common.storage.formats import read_parquet
 from common.workspace import upgrades
+from common.workspace.models import CHECKPOINT
 from common.workspace.results import Result, finished_results
 from common.workspace.schemas import COHORT, ROSTER, USED
 from common.workspace.shards import ShardStore, shard_table, store_for
@@ -41,16 +42,21 @@ def learnt_in_format_1(trained: Result) -> pd.DataFrame:
     return ROSTER.from_rows((None, None, [], store.landmarks_of(row)) for row in learnt.to_dict("records"))
 
 
-def trainings_in_format_1(settings: Settings, signals: pd.DataFrame, start: str | None) -> Iterator[Result]:
-    """The folders in which format 1 would have trained with these settings on these very recordings."""
+def training_in_format_1(settings: Settings, signals: pd.DataFrame, start: str | None) -> Result | None:
+    """Where format 1 left a checkpoint or a model of a training with these settings on these very recordings."""
     digest = hashlib.sha256(files.read(start)).hexdigest()[:16] if start else None
     for cohort in filter(lambda each: each.is_format_1, finished_results(settings.out, "select")):
         _, held = held_in_format_1(cohort, settings.preprocess)
         if held.empty or not _learn_the_same(held, signals):
             continue
         for spelling in _batch_spellings(settings):
-            if name := upgrades.train_fingerprint(spelling, cohort.fingerprint, held, digest):
-                yield Result(settings.out, "train", name)
+            old = Result(
+                settings.out, "train", str(upgrades.train_fingerprint(spelling, cohort.fingerprint, held, digest))
+            )
+            # A finished one does not say in its name how many ranks each had that batch.
+            if files.stat(old.file(CHECKPOINT)) or (old.is_finished() and not spelling.train.batch_per_rank):
+                return old
+    return None
 
 
 def _learn_the_same(held: pd.DataFrame, signals: pd.DataFrame) -> bool:

@@ -31,10 +31,14 @@ def clean(workspace: str, stages: Sequence[Stage], *, remove: bool) -> None:
         for folder in (*(stage.name for stage in stages), "weights", "cache", "current")
         for entry in files.walk(f"{workspace}/{folder}")
     }
-    kept = _kept(workspace, results, entries)
     unused = {url: [entry] for url, entry in entries.items() if url.endswith(".partial")}
-    unused.update(_unused_results(results, kept, entries))
-    unused.update(_unused_shards([each for each in kept if each.stage == "select"], entries))
+    try:
+        kept = _kept(workspace, results, entries)
+        unused.update(_unused_results(results, kept, entries))
+        unused.update(_unused_shards([each for each in kept if each.stage == "select"], entries))
+    except DamageError as damage:
+        remedy = "Repeat the command that wrote it, or delete it, and any complete.json beside it."
+        raise DamageError(f"{damage} So it is not known what is in use. {remedy}") from None
     for name, own in unused.items():
         log.info("clean", f"{decimal(sum(entry.size for entry in own)):>9}  {name.removeprefix(f'{workspace}/')}")
         for entry in own if remove else ():
@@ -47,7 +51,7 @@ def clean(workspace: str, stages: Sequence[Stage], *, remove: bool) -> None:
 def _kept(workspace: str, results: dict[Stage, list[Result]], entries: dict[str, files.Entry]) -> set[Result]:
     """Models, evaluations, the last result for any settings, what a checkpoint needs, and all their inputs."""
     roots = pointed_results(workspace)
-    roots |= {each for stage, own in results.items() if stage.permanent == stage.outputs for each in own}
+    roots |= {each for stage, own in results.items() if stage.is_permanent for each in own}
     for url in entries:
         if files.name(url) == CHECKPOINT_INPUTS:
             roots |= {Result(workspace, *each) for each in read_json(url)["inputs"].items()}

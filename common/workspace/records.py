@@ -11,6 +11,8 @@ import pandas as pd
 
 from common import log
 from common.errors import DamageError
+from common.reports import documents
+from common.signals import readers
 from common.storage import files
 from common.storage.checksums import checksum, file_checksum, fingerprint
 from common.storage.formats import to_json, to_parquet
@@ -21,6 +23,7 @@ from common.workspace.schemas import SOURCES
 from common.workspace.stage import Outcome, Task, file_name
 
 PROBLEMS = "problems.csv"
+MAY_PASS = (*readers.ACCESS_PROBLEMS, *documents.ACCESS_PROBLEMS)
 SOFTWARE = ("autotuab", "torch", "numpy", "pandas", "edfio", "mne", "soxr")
 
 
@@ -29,10 +32,12 @@ def write_result(task: Task, outcome: Outcome, seconds: float) -> Result:
     if undeclared := [file_name(output) for output in outcome.outputs if output not in stage.outputs]:
         raise TypeError(f"{stage.name} does not declare {undeclared}")
     outputs = {file_name(output): _serialised(output, value) for output, value in outcome.outputs.items()}
-    digest = fingerprint(task.lineage, {name: checksum(data) for name, data in outputs.items()}, outcome.counts)
+    of_outputs = fingerprint(task.lineage, {name: checksum(data) for name, data in outputs.items()}, outcome.counts)
     outputs[SOURCES.file] = _serialised(SOURCES, task.sources)
     if problems := _problem_counts(outcome.problems):
         outputs[PROBLEMS] = to_csv(pd.DataFrame(outcome.problems).dropna(subset="problem"))
+    elif files.stat(of_last_try := task.result.file(PROBLEMS)):
+        files.remove(of_last_try)
 
     inputs = task.inputs.values()
     # The record carries its inputs' settings and inputs too, so that it tells the whole ancestry.
@@ -45,11 +50,11 @@ def write_result(task: Task, outcome: Outcome, seconds: float) -> Result:
         "inputs": ancestors | {each.stage: each.fingerprint for each in inputs},
         "counts": outcome.counts,
         "problems": problems,
-        "retry": outcome.retry,
+        "retry": outcome.problems is not None and bool(outcome.problems.problem.isin(MAY_PASS).any()),
         "files": {name: checksum(data) for name, data in outputs.items()},
         "lineage": task.lineage,
         "basis": task.basis,
-        "digest": digest,
+        "outputs": of_outputs,
         "seconds": round(seconds, 2),
         "finished": datetime.now(UTC).isoformat(),
         "software": {"python": platform.python_version()} | {name: version(name) for name in SOFTWARE},

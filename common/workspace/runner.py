@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from common import log
-from common.errors import DamageError, InputError, UnreachableError
+from common.errors import DamageError, InputError, PassingError, UnreachableError
 from common.settings.schema import Settings
 from common.storage.checksums import fingerprint
 from common.workspace import upgrades
@@ -58,7 +58,7 @@ class Runner:
             raise InputError(
                 f"{self.settings.out} holds no up-to-date result of {stage.name} for these settings. {_remedy(stage)}"
             )
-        return self._accepted(task, _verified(stage, result))
+        return self._accepted(task, verified(stage, result))
 
     def is_done(self, task: Task) -> bool:
         """Whether its result is finished and whole, with nothing to try again."""
@@ -98,7 +98,7 @@ class Runner:
         try:
             if task.result.is_finished():
                 return task.result
-        except UnreachableError as error:
+        except (UnreachableError, PassingError) as error:
             if not last:
                 raise
             log.warning(stage.name, f"its last result is used unchecked: {error}")
@@ -138,7 +138,7 @@ class Runner:
         return self.pinned if stage.name == self.pinned.stage else self.pinned.input(stage.name)
 
 
-def _verified(stage: Stage, result: Result) -> Result:
+def verified(stage: Stage, result: Result) -> Result:
     try:
         result.verify()
         stage.verify(result)

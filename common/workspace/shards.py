@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -105,18 +106,18 @@ class ShardStore:
 
     def _damaged(self, rows: pd.DataFrame, stamps: Mapping[str, str]) -> list[str]:
         """A shard that was touched since it was last known to be whole is read: is it damaged, or only copied?"""
-        notes, whole = f"{self.url}/verified.json", {}
+        notes, verified = f"{self.url}/verified.json", {}
         with suppress(DamageError):
-            whole = read_json(notes)["stamps"]
-        now = rows.shard.dropna().map(lambda shard: stamps.get(self.tensors_url(shard), "")).astype("str")
-        rows = rows.assign(now=now).dropna(subset="now")
-        untouched = rows.shard[(rows.now == rows.shard_stamp) | (rows.now == rows.shard.map(whole))]
-        touched = [group for _, group in rows[~rows.shard.isin(untouched)].groupby("shard")]
-        intact = list(in_threads(self._is_intact, touched, MAX_THREADS))
-        if verified := {each.shard.iloc[0]: each.now.iloc[0] for each, ok in zip(touched, intact, strict=True) if ok}:
+            verified = read_json(notes)["stamps"]
+        trusted = {*zip(rows.shard.tolist(), rows.shard_stamp.tolist(), strict=True), *verified.items()}
+        now = {shard: stamps.get(self.tensors_url(shard)) for shard in rows.shard.dropna().unique()}
+        touched = [shard for shard, stamp in now.items() if stamp and (shard, stamp) not in trusted]
+        groups = rows.groupby("shard")
+        whole = list(compress(touched, in_threads(self._is_intact, map(groups.get_group, touched), MAX_THREADS)))
+        if whole:
             with suppress(PermissionError):  # A reader may have no right to write, and only loses time by it.
-                files.write(notes, to_json({"stamps": whole | verified}))
-        return [each.shard.iloc[0] for each in touched if each.shard.iloc[0] not in verified]
+                files.write(notes, to_json({"stamps": verified | {shard: now[shard] for shard in whole}}))
+        return [*set(touched).difference(whole), *(shard for shard, stamp in now.items() if not stamp)]
 
     def _is_intact(self, rows: pd.DataFrame) -> bool:
         url = self.tensors_url(rows.shard.iloc[0])

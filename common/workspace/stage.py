@@ -40,9 +40,8 @@ WHOLE = Part(0, 1)
 class Outcome:
     outputs: Outputs
     counts: Mapping[str, Any]
-    # A row for each file that the work had to read, with its `problem` if it could not.
+    # A row for each file that the work had to read, with its `problem` if it could not. One of access is tried again.
     problems: pd.DataFrame | None = None
-    retry: bool = False  # Whether one of those problems may have passed by the next run.
     remark: str = ""  # On this run alone, such as how much it read.
 
 
@@ -55,7 +54,7 @@ class Stage:
     outputs: tuple[Schema | str, ...]
     work: Callable[["Task"], Outcome | None]  # None where another pod or rank is the one to finish.
     summary: Callable[[Result], Iterable[str]]
-    headline: Callable[[Result], str]  # Its line in `status`.
+    status: Callable[[Result], str]
     job: Job
     # All else that it reads outside the workspace, looked at on every run: a table with `name` and `state`.
     survey: Callable[["Task"], pd.DataFrame] = lambda task: SOURCES.from_rows()
@@ -64,6 +63,11 @@ class Stage:
     folder: Callable[["Task"], str] = lambda task: ""  # Between the stage's folder and the result's.
     estimate: Callable[["Task"], Iterable[str]] | None = None  # Where `run --dry-run` stops, what it says instead.
     permanent: tuple[Schema | str, ...] = ()  # The outputs that `clean` never removes.
+
+    @property
+    def is_permanent(self) -> bool:
+        """As a model or an evaluation is, which `clean` keeps with all that it was made from."""
+        return self.permanent == self.outputs
 
     @cached_property
     def all_settings(self) -> tuple[str, ...]:
@@ -80,7 +84,12 @@ class Task:
     """A stage with its settings and inputs.
 
     A setting at its default is in no fingerprint, so a new one orphans nothing. An input counts by its files'
-    checksums, so one that came out the same causes no work.
+    checksums, so one that came out the same causes no work. Each hash builds on the one before:
+
+    lineage       its settings, and those of all earlier stages
+    basis         that, the stage's version, and its inputs' `outputs`
+    fingerprint   that, and the state of its sources: the name of the result
+    outputs       in the record: the lineage and the files' checksums, so that a setting reaches every later stage
     """
 
     stage: Stage
@@ -90,18 +99,16 @@ class Task:
 
     @cached_property
     def lineage(self) -> str:
-        """Of its settings and all earlier stages'."""
         own = self.settings.named(self.stage.settings, exclude_defaults=True)
-        for name, urls in self.settings.named(self.stage.by_content, exclude_defaults=True).items():
+        for name, urls in self._named_files.items():
             section, key = name.split(".")
-            own[section][key] = list(map(file_checksum, [urls] if isinstance(urls, str) else urls))
+            own[section][key] = len(urls)
         return fingerprint(own, [each.record["lineage"] for each in self.inputs.values()])
 
     @cached_property
     def basis(self) -> str:
-        """Of all that decides the result, except the survey."""
-        digests = [each.record["digest"] for each in self.inputs.values()]
-        return fingerprint(self.stage.name, self.stage.version, self.lineage, digests)
+        outputs = [each.record["outputs"] for each in self.inputs.values()]
+        return fingerprint(self.stage.name, self.stage.version, self.lineage, outputs)
 
     @cached_property
     def survey(self) -> pd.DataFrame:
@@ -109,7 +116,15 @@ class Task:
 
     @cached_property
     def sources(self) -> pd.DataFrame:
-        return SOURCES.select(self.survey).sort_values("name", ignore_index=True)
+        """Its survey, and the files that its settings name."""
+        named = [(f"{name} {at}", url) for name, urls in self._named_files.items() for at, url in enumerate(urls)]
+        contents = SOURCES.from_rows((name, file_checksum(url)) for name, url in named).dropna()
+        return pd.concat([SOURCES.select(self.survey), contents]).sort_values("name", ignore_index=True)
+
+    @cached_property
+    def _named_files(self) -> dict[str, list[str]]:
+        named = self.settings.named(self.stage.by_content, exclude_defaults=True)
+        return {name: [urls] if isinstance(urls, str) else urls for name, urls in named.items()}
 
     @cached_property
     def result(self) -> Result:

@@ -40,7 +40,7 @@ def show_workspace(workspace: str, stages: Sequence[Stage]) -> Mapping[str, Resu
 
 def _line(stage: Stage, result: Result, *, is_marked: bool) -> str:
     when = datetime.fromisoformat(result.record["finished"]).astimezone()
-    line = f"{result.fingerprint.partition('/')[0]}  {when:%Y-%m-%d %H:%M}  {stage.headline(result)}"
+    line = f"{result.fingerprint.partition('/')[0]}  {when:%Y-%m-%d %H:%M}  {stage.status(result)}"
     if problems := result.record["problems"]:
         line += f"; {problems['bad']:,} unusable, most often: {problems['commonest']}"
     try:
@@ -80,6 +80,6 @@ def _is_up_to_date(stage: Stage, last: Mapping[str, Result]) -> bool:
         return False
     try:
         used = [result.input(each.name) for each in stage.inputs if each.name in result.record["inputs"]]
-        return all(each.record["digest"] == last[each.stage].record["digest"] for each in used)
+        return all(each.record["outputs"] == last[each.stage].record["outputs"] for each in used)
     except DamageError:
         return False

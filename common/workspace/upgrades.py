@@ -23,7 +23,7 @@ FILLERS = {"bool": False, "int64": 0, "float64": np.nan}
 def upgraded_record(record: dict[str, Any], name: str) -> dict[str, Any]:
     if record["format_version"] > 1:
         return record
-    return record | {"version": 0, "files": {}, "problems": None, "retry": False, "lineage": name, "digest": name}
+    return record | {"version": 0, "files": {}, "problems": None, "retry": False, "lineage": name, "outputs": name}
 
 
 def upgraded_table(schema: Schema, table: pd.DataFrame) -> pd.DataFrame:

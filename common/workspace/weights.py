@@ -29,9 +29,9 @@ from common.training.curves import CURVES, EVENTS, Curves, read_curves
 from common.training.data import part_of, with_label_origin
 from common.training.loop import Trainer, learning_rate
 from common.training.ranks import Ranks
-from common.workspace.adoption import trainings_in_format_1
+from common.workspace.adoption import training_in_format_1
 from common.workspace.mapping import mapped_signals
-from common.workspace.models import CHECKPOINT, CHECKPOINT_INPUTS, model_file
+from common.workspace.models import CHECKPOINT, CHECKPOINT_INPUTS, MODEL
 from common.workspace.schemas import VALIDATION
 from common.workspace.shards import ShardStore
 from common.workspace.stage import Task
@@ -152,24 +152,20 @@ class Fitter:
 
     def _adopt(self, train: Train, folder: str) -> None:
         """Takes over format 1's model or checkpoint of the same training, until a later version supersedes it."""
-        if self.task.stage.version > 1:
-            return
         settings = self.task.settings.model_copy(update={"train": train})
-        for old in trainings_in_format_1(settings, self.recordings, self.start_from):
-            if files.stat(old.file(CHECKPOINT)):
-                files.write(f"{folder}/{CHECKPOINT}", files.read(old.file(CHECKPOINT)))
-                for name in (EVENTS, CURVES, CHECKPOINT):
-                    files.remove(old.file(name))
-                return
-            with suppress(InputError, FileNotFoundError):  # There is none, or it is damaged.
-                validation, counts = old.table(VALIDATION).log_odds.to_numpy(), old.counts
-                per_rank = old.record["settings"]["train"]
-                batch = per_rank["batch_size"] * (counts["ranks"] if per_rank["batch_per_rank"] else 1)
-                if batch == train.batch_size and len(validation) == (self.recordings.split == "valid").sum():
-                    state = load_model(model_file(old.url)).networks[0].state_dict()
-                    weights = Weights(state, validation, read_curves(old.url), counts["hardware"], counts["ranks"])
-                    weights.save(f"{folder}/{WEIGHTS}")
-                    return
+        if self.task.stage.version > 1 or not (old := training_in_format_1(settings, self.recordings, self.start_from)):
+            return
+        if not old.is_finished():
+            files.write(f"{folder}/{CHECKPOINT}", files.read(old.file(CHECKPOINT)))
+            for name in (EVENTS, CURVES, CHECKPOINT):
+                files.remove(old.file(name))
+            return
+        with suppress(InputError, FileNotFoundError):  # It is damaged, and is trained again.
+            state = load_model(old.file(MODEL)).networks[0].state_dict()
+            validation = old.table(VALIDATION).log_odds.to_numpy()
+            if len(validation) == (self.recordings.split == "valid").sum():
+                weights = Weights(state, validation, read_curves(old.url), old.counts["hardware"], old.counts["ranks"])
+                weights.save(f"{folder}/{WEIGHTS}")
 
 
 def _is_whole(url: str) -> bool:

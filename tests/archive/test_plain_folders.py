@@ -36,6 +36,7 @@ UNCLEAR = [
     ("00{n}1_104{n}", "00{n}2_104{n}", "*_{subject}.edf"),
     ("104{n}_1", "104{n}_2", "{subject}_*.edf"),
     ("{n}041_p1", "{n}041_p2", "{subject}_*.edf"),
+    ("{n}041_pt1", "{n}041_pt2", "{subject}_*.edf"),
     ("{name}_John_1", "{name}_John_2", "{subject}_*.edf"),
     ("{name}/EEG{n}001", "{name}/EEG{n}002", "{subject}/*.edf"),
     ("oxford/H{n}", "leeds/H{n}", "{subject}.edf"),
@@ -75,6 +76,14 @@ def test_an_unclear_layout_is_labelled_but_not_split_until_a_proposed_pattern_is
 @pytest.mark.parametrize("name", ["Smith2", "EEG0041", "2019-03-01", "MRN 943 476 5919", "p1/1041", "2019/H17"])
 def test_a_path_with_another_reading_or_none_is_unclear(name):
     assert not subject_of(f"{name}.edf", "archive").is_clear
+
+
+@pytest.mark.parametrize(("root", "clear"), [("patient{n}", True), ("{name}", False)])
+def test_of_several_roots_each_may_be_the_patient(tmp_path, root, clear):
+    roots = [root.format(n=n, name=name) for n, name in enumerate(NAMES)]
+    put(tmp_path, *(f"{each}/normal/{10 * n + visit:04}.edf" for n, each in enumerate(roots) for visit in (1, 2)))
+    output = run("select", tmp_path, archives=roots, exit_code=2)
+    assert ("16 sessions, 8 subjects" if clear else "{subject}/*/*.edf'  fits 16 files, 8 subjects") in output
 
 
 def test_a_header_code_joins_two_names_and_a_placeholder_code_does_not(tmp_path):

@@ -1,12 +1,13 @@
+import runpy
 from pathlib import Path
 
 import pytest
 from support import autotuab
 
 from common.settings.loading import build_settings, parse_assignment, parse_yaml, setting_fields
-from common.tools.reference import PAGES
 
 ROOT = Path(__file__).parents[2]
+PAGES = runpy.run_path(ROOT / "docs/write_pages.py")["PAGES"]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import shutil
 
 import pandas as pd
 import pytest
+from support import eeg
 from ward import REPORTS, record, run, stored, write_manifest
 
 
@@ -58,3 +59,13 @@ def test_a_row_that_was_copied_for_another_patient_is_refused_until_its_cell_is_
     )
     pd.concat([rows[:1], copied.assign(recordings="")]).to_csv(sheet, index=False)
     assert reviewed(sheet, tmp_path / "2024/manifest.csv") == ["2024/1041/eeg.edf", "2024/1042/eeg.edf"]
+
+
+def test_recordings_that_open_alike_are_told_apart(tmp_path):
+    for year in (2023, 2024):
+        manifest, values = export(tmp_path, year), eeg(year, 40, channels=4)
+        values[:, :1500] = 0
+        record(tmp_path / f"{year}/1041/eeg.edf", values)
+    run(manifest, tmp_path / "w", "--sheet", sheet := tmp_path / "review.csv", command="review")
+    pd.read_csv(sheet).query("subject == 1041").assign(verdict="abnormal").to_csv(sheet, index=False)
+    assert "no longer in the archive" in reviewed(sheet, tmp_path / "2023/manifest.csv", exit_code=2)

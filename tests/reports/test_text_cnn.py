@@ -122,7 +122,15 @@ def test_a_rerun_reads_only_the_new_reports_and_gives_what_a_first_run_would(tmp
 
 @pytest.mark.parametrize(
     "spelling",
-    ["Patient: Okafor, Ann.", "PATIENT OKAFOR.", "Name: okafor ann.", "Seen with mrs okafor.", "Okafor slept."],
+    [
+        "Patient: Okafor, Ann.",
+        "PATIENT OKAFOR.",
+        "Name: okafor ann.",
+        "Seen with mrs okafor.",
+        "Okafor slept.",
+        "File okafor_1041.edf.",
+        "Surname: okafor.",
+    ],
 )
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
 def test_a_surname_that_many_patients_share_is_no_word_of_the_vocabulary(spelling, case):

@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import resample, resample_poly
-from support import shared
+from support import eeg, shared
+from ward import ELECTRODES, record
 
+from common.settings.schema import Preprocess
 from common.signals.electrodes import SCALP
+from common.signals.extraction import Request, extract
 from common.signals.landmarks import landmarks_of
 from common.signals.readers import opened
 from common.splits.links import copies
@@ -71,3 +74,20 @@ def test_flat_and_calibration_signals_are_nobodys_copies():
 
 def test_many_copies_of_one_recording_are_one():
     assert len(set(copies(pd.Series([np.arange(5)] * 500)))) == 1
+
+
+def test_equal_signals_without_landmarks_are_copies(tmp_path):
+    recipe = Preprocess(electrodes=ELECTRODES, skip_seconds=0)
+    paths = [record(tmp_path / f"{n}.edf", np.tile(eeg(n // 2, 20, channels=1), (4, 1))) for n in range(3)]
+    found = [extract(Request(str(path), path.stat().st_size, 1), recipe).landmarks for path in paths]
+    assert list(copies(pd.Series(found))) == [0, 0, 1]
+
+
+def test_landmarks_stay_those_that_rosters_have_stored():
+    assert landmarks_of(np.float32(eeg(0, 10, channels=4)), ELECTRODES, 100).tolist() == [
+        3084217698200,
+        6208046293194,
+        12287555745990,
+        13578750209846,
+        15095288044638,
+    ]

@@ -34,7 +34,7 @@ CHANGES = {
         train.ensemble=2 train.threshold=half train.target=0.5 train.calibrate=false train.seed=1""",
     "train evaluate": "compute.precision=bf16",
     "evaluate": "evaluate.model=x evaluate.resamples=101",
-    "": """max_bad_share=0.9 compute.device=cpu compute.checkpoint_seconds=0 compute.data_on_device=true
+    "": """cohort=x max_bad_share=0.9 compute.device=cpu compute.checkpoint_seconds=0 compute.data_on_device=true
         compute.cuda_graph=true origin.workspace=x origin.unrelated=true s3.workspace.region=x s3.archive.anonymous=true
         cluster.train.pods=3""",
 }
@@ -108,7 +108,7 @@ def test_a_stage_that_is_added_to_the_list_is_run_shown_cleaned_and_given_a_job(
         outputs=("census.json",),
         work=lambda task: Outcome({"census.json": {"n": len(task.inputs[SELECT].table(COHORT))}}, {}),
         summary=lambda result: [f"{result.json('census.json')['n']} counted"],
-        headline=lambda result: "counted",
+        status=lambda result: "counted",
         job=Job("census", "census", "counts the cohort"),
     )
     STAGES.insert(3, census)

@@ -9,6 +9,7 @@ from support import autotuab, current, obeying_permissions, sets
 from ward import REPORTS, add_patient, files_of, outcome, record, run, stored, ward, write_manifest
 
 from common.errors import PassingError
+from common.stages import PREPROCESS
 from common.storage import files
 
 
@@ -80,7 +81,8 @@ def test_a_single_stage_refuses_inputs_that_are_out_of_date_unless_the_cohort_is
     keeping_its_time(tmp_path / name, edited((tmp_path / name).read_bytes()))
     for command in ("train", "evaluate"):
         assert f"Run `autotuab {first}`" in run(*done, command=command, exit_code=2)
-    run(*done, "--cohort", current(done[1], "select").name, command="evaluate")
+    run(*done, "--cohort", pinned := current(done[1], "select").name, command="train")
+    run(*done, *sets(f"cohort={pinned}"), command="evaluate")
 
 
 def test_a_file_that_is_replaced_under_a_pinned_cohort_is_left_out(tmp_path):
@@ -113,7 +115,7 @@ def test_reports_that_could_not_be_read_are_read_by_the_next_run(tmp_path, monke
     manifest = ward(tmp_path / "a")
     with monkeypatch.context() as patch:
         failing(patch, "3.txt")
-        assert "2 without a report label: report file cannot be read" in run(manifest, tmp_path / "w")
+        assert "2 without a report label: access to the report file failed" in run(manifest, tmp_path / "w")
     run(manifest, tmp_path / "w")
     run(manifest, tmp_path / "fresh")
     assert outcome(tmp_path / "w") == outcome(tmp_path / "fresh")
@@ -175,3 +177,42 @@ def test_a_checkpoint_outlasts_cleaning_and_a_move_of_the_archive(tmp_path, monk
     output = run(ward(tmp_path / "b"), tmp_path / "w", *longer)
     assert "resuming at epoch 1" in output
     assert "read now)" not in output
+
+
+def test_a_renamed_column_and_a_mended_preprocessing_of_a_saved_models_files_are_changes(done, tmp_path, monkeypatch):
+    for name in ("kind", "site"):
+        write_manifest(tmp_path / "a", pd.read_csv(done[0]).iloc[:, :3].assign(**{name: "north"}))
+        assert f"attributes: {name}" in run(*done, command="index")
+    arguments = ward(tmp_path / "b", first=100), tmp_path / "other", "--model", done[1]
+    run(*arguments, command="evaluate")
+    monkeypatch.setitem(vars(PREPROCESS), "version", 2)
+    assert "evaluate   already finished" not in run(*arguments, command="evaluate")
+
+
+def test_a_session_has_no_label_while_one_of_its_reports_cannot_be_read(tmp_path, monkeypatch):
+    record(tmp_path / "a/p1.edf")
+    for name, label in (("p1.txt", "normal"), ("p1_final.txt", "abnormal")):
+        (tmp_path / "a" / name).write_text(REPORTS[label])
+    with monkeypatch.context() as patch:
+        failing(patch, "final.txt")
+        assert "access to the report file failed" in run(tmp_path / "a", tmp_path / "w", command="label")
+    assert "reports disagree" in run(tmp_path / "a", tmp_path / "w", command="label")
+
+
+def test_training_goes_on_where_the_archives_server_and_the_sheet_are_away(done, monkeypatch):
+    def down(*_):
+        raise PassingError("s3://eeg cannot be reached.")
+
+    done[3].unlink()
+    for stage in ("index", "preprocess"):
+        monkeypatch.setattr(f"common.stages.{stage}.check_archives", down)
+    assert "used unchecked: s3://eeg cannot be reached" in run(*done, *sets("train.seed=1"), command="train")
+
+
+def test_with_no_file_left_to_score_the_reasons_are_given(done, tmp_path):
+    (tmp_path / "junk.edf").write_text("junk")
+    refusal = autotuab("predict", "--model", done[1], tmp_path / "junk.edf", "--out", tmp_path / "s", exit_code=2)
+    assert "No file could be scored" in refusal
+    learnt = stored(done[1], "train").query("split == 'train'")[["path", "subject", "label"]]
+    refusal = run(write_manifest(tmp_path, learnt), tmp_path / "x", "--model", done[1], command="evaluate", exit_code=2)
+    assert "the model was trained on this subject" in refusal
