@@ -12,9 +12,9 @@ from common.tables.reading import column_name, is_blank
 
 PERSONAL = re.compile(
     r"(?<!site_)(?<!hospital_)(?<!study_)(?<!ward_)name|naam|birth|geburt|geboorte|naissance|nacimiento|address|postcode"
-    r"|phone|mail|physician|doctor|consultant|neurologist|technician|technologist|physiologist"
+    r"|nome|nazwisko|фамилия|имя|phone|mail|physician|doctor|consultant|neurologist|technician|technologist|physiologist"
     r"|(?<![a-z])(?:d_?o_?b|born|nom|prénom|prenom|nombre|apellidos?|initials|zip|by|reader|reporter|tech|referrer|arzt"
-    r"|patient$|first$|last$|given$|family$)(?![a-z])"
+    r"|kin|pt$|patient$|first$|last$|given$|family$)(?![a-z])"
 )
 FREE_TEXT = re.compile(r"comment|note|remark|text|report|impression|conclusion|history|description|finding")
 A_DATE = rf"{DATE.pattern}|\d\d?\W\w+\W\d{{2,4}}"

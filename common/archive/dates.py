@@ -13,7 +13,7 @@ MONTH_NAME = (
     "|(?:septem|octo|novem|decem)ber"
 )
 CALENDAR = re.compile(rf"(?<![^/]){YEAR}[-_./](?:{MONTH}|{MONTH_NAME})(?:[-_./]?{DAY})?(?=/)", re.I)  # Folders.
-SPELLINGS = ("%Y-%m-%d", "%Y%m%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
+SPELLINGS = ("%Y-%m-%d", "%Y%m%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%b-%y", "%d-%B-%Y", "%b-%d-%Y", "%B-%d-%Y")
 
 
 def dates_in(texts: pd.Series) -> pd.Series:
@@ -22,8 +22,8 @@ def dates_in(texts: pd.Series) -> pd.Series:
     return _parsed(found, "%Y%m%d")
 
 
-def read_dates(cells: pd.Series) -> pd.Series | None:
-    """A column's days, or None where it does not settle day against month. Other words in it are no date."""
+def read_dates(cells: pd.Series) -> pd.Series:
+    """A column's days. Those like 04/03/2021 count only where the column settles day against month."""
     days = cells.str.replace(r"[ T]+\d\d?:\d\d.*", "", regex=True).str.replace(r"[\W_]+", "-", regex=True)
     readings = pd.DataFrame({spelling: _parsed(days, spelling) for spelling in SPELLINGS})
     fits = readings.count()
@@ -31,7 +31,7 @@ def read_dates(cells: pd.Series) -> pd.Series | None:
     if day_first != month_first:
         readings = readings.drop(columns="%m-%d-%Y" if day_first > month_first else "%d-%m-%Y")
     elif not readings["%d-%m-%Y"].equals(readings["%m-%d-%Y"]):
-        return None
+        readings = readings.drop(columns=["%d-%m-%Y", "%m-%d-%Y"])
     return readings.bfill(axis=1).iloc[:, 0]
 
 

@@ -8,9 +8,8 @@ from typing import Any
 from common.errors import RecordingError
 from common.parallel import cores, in_processes, in_threads
 from common.signals.readers import MISSING, digest_of, opened
-from common.splits.ids import unpunctuated_id
+from common.splits.ids import code_hashes
 from common.storage import files, s3
-from common.storage.checksums import fingerprint
 
 CHUNK = 1000
 MAX_PROCESSES = 8
@@ -40,7 +39,6 @@ def _row(entry: files.Entry) -> HeaderRow:
             header, digest = recording.header, digest_of(recording, entry.url)
     except RecordingError as problem:
         return row | {"problem": str(problem), "electrodes": "", "electrode_faults": "{}", "synthetic": False}
-    code = unpunctuated_id(header.patient_code)
     return (
         row
         | vars(header)
@@ -48,6 +46,6 @@ def _row(entry: files.Entry) -> HeaderRow:
             "digest": digest,
             "electrodes": " ".join(header.electrodes),
             "electrode_faults": json.dumps(header.faults),
-            "patient_code": fingerprint(code) if code else None,
+            "patient_code": code_hashes(header.patient_code),
         }
     )

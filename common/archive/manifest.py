@@ -77,9 +77,11 @@ def _checked(url: str, table: pd.DataFrame, dialect: Input) -> pd.DataFrame:
     if table.empty:
         raise InputError(f"The manifest {url} has no rows. List one recording on each.")
     table = table.reindex(columns=COLUMNS, fill_value="").astype("str")
-    if (dates := read_dates(table.date)) is None:
-        log.warning("index", f"the dates in {files.name(url)} may be day or month first. Write them as 2019-03-01.")
-    table["date"] = pd.Series(dates, table.index, "str").fillna(dates_in(table.session))
+    dates = read_dates(table.date)
+    if unread := int((dates.isna() & ~is_blank(table.date)).sum()):
+        advice = "may be day or month first, or are not understood, and are not used. Write them as 2019-03-01."
+        log.warning("index", f"{unread:,} dates in {files.name(url)} {advice}")
+    table["date"] = dates.fillna(dates_in(table.session))
     for name in ("session", "report", "report_text", "corpus"):
         table[name] = table[name].mask(is_blank(table[name]), "")
     for name in ("path", "subject"):

@@ -57,7 +57,7 @@ def require_clear_subjects(recordings: pd.DataFrame) -> None:
 
 
 def _patterns_for(path: str) -> Iterator[str]:
-    """One for each part that may be the patient, and one for the whole file name."""
+    """One for each part that may be the patient, and for the file name's start, its folder and all of it."""
     stem, ending = splitext(path)
     for part in possible_subjects(stem):
         before, after = stem[: part.start()].rpartition("/")[2], stem[part.end() :]
@@ -66,6 +66,8 @@ def _patterns_for(path: str) -> Iterator[str]:
         own, *below = after.split("/")
         rest = _starred(own if before else own[:2])  # The subject ends at the first separator.
         yield f"{_starred(before)}{{subject}}{rest}{'/*' * len(below)}{ending}"
+    for separator in dict.fromkeys(re.findall("[-_ ]", stem.rpartition("/")[2])):
+        yield f"{{subject}}{separator}*{ending}"
     if "/" in stem:
         yield f"{{subject}}/*{ending}"
     yield f"{{subject}}{ending}"

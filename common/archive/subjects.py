@@ -12,8 +12,9 @@ LETTER = r"[^\W\d_]"
 VISIT = re.compile(r"(?<![a-z])(?:visit|session|ses|night|day)[-_ ]?\d{1,3}(?!\d)", re.I)
 PIECE = re.compile(r"(?<![a-z])(?:(?:run|part|segment|trial)[-_ ]?\d{1,3}|(?:eeg|rec)\d)(?!\d)|\(\d\d?\)", re.I)
 PLACE = re.compile(rf"(?<!{LETTER})(?:site|ward|room|bed|cent(?:re|er))[-_ ]?(?:\d+|{LETTER}(?!{LETTER}))", re.I)
+COMPACT_DATE = re.compile(r"(?<!\d)\d{8}(?!\d)")
 COMMON_WORDS = (
-    "(?:ab)?normal|raw|data|archive|(?:eeg|edf|recording|export|patient|subject)s?|ward|task|routine|ambulatory|video"
+    "(?:ab)?normal|raw|data|archive|(?:eeg|edf|recording|export|patient|subject)s?|task|routine|ambulatory|video"
     "|rest(?:ing)?|a?sleep|a?wake|baseline|photic|hv|ec|eo|copy"
 )
 COMMON_WORD = re.compile("|".join([COMMON_WORDS, *SPLIT_WORDS]), re.I)
@@ -33,9 +34,9 @@ class Subject(NamedTuple):
 
 
 def subject_of(below_root: str, root_name: str, *, is_one_of_several: bool = False) -> Subject:
-    """The root's name counts where nothing below it could be a patient, and where each root may be one."""
+    """Of several roots each may be a patient's, so there the root's name counts too."""
     stem = splitext(below_root)[0]
-    if not possible_subjects(stem) and possible_subjects(root_name):
+    if is_one_of_several and not possible_subjects(stem) and not COMPACT_DATE.search(stem):
         return _reading(root_name)
     subject = _reading(stem)
     in_root = possible_subjects(re.sub(rf"(?<!\d){YEAR}(?!\d)", "", root_name)) if is_one_of_several else []
@@ -46,7 +47,7 @@ def subject_of(below_root: str, root_name: str, *, is_one_of_several: bool = Fal
 
 def _reading(stem: str) -> Subject:
     parts = possible_subjects(stem)
-    if part := _only_reading(parts):
+    if (part := _only_reading(parts)) and not _has_rival_date(part, stem):
         return Subject(part[0], True, re.sub(r"\D", "", part[0]) if part.lastgroup else None)
     return Subject(stem[parts[0].start() : parts[-1].end()] if parts else stem, False)
 
@@ -61,6 +62,14 @@ def possible_subjects(stem: str) -> list[re.Match[str]]:
         if not is_suffix and not COMMON_WORD.fullmatch(part[0]):
             distinct.setdefault(plain_id(part[0]), part)
     return list(distinct.values())
+
+
+def _has_rival_date(part: re.Match[str], stem: str) -> bool:
+    """A number after a date may count that day's studies, and an id may begin with a birth date."""
+    if part[0].isdigit() and any(each.search(stem[: part.start()]) for each in (DATE, CALENDAR)):
+        return True
+    is_weak = not part.lastgroup and not re.search(rf"\d{{3}}|{LETTER}\W?\d", part[0])
+    return is_weak and bool(COMPACT_DATE.search(stem))
 
 
 def _only_reading(parts: list[re.Match[str]]) -> re.Match[str] | None:

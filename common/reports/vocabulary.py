@@ -11,7 +11,7 @@ from common.reports import phrases
 
 WORD = re.compile(r"[^\W\d_]+")
 MAX_WORDS = 4000  # The CNN reads the last ones: conclusions come at the end.
-NAMED = re.compile(r"\b(?:(?:\w*name|patient|pt|re) ?:|(?:mrs?|ms|miss|mx|dr|prof|named?)\b)(?:\W{1,3}\w+){1,3}", re.I)
+NAMED = re.compile(r"\b(?:(?:\w*name|re) ?:|(?:patient|pt|mrs?|ms|miss|mx|dr|prof|named?)\b)(?:\W{1,3}\w+){1,3}", re.I)
 PROSE = re.compile(r"\W*[^\W\d_]+(?:[-'/][^\W\d_]+)*\W*")  # No file's name, id or address.
 LEXICON = [each for each in vars(phrases).values() if isinstance(each, re.Pattern)]
 ROUTINE_SHARE = 0.6  # Of a class's subjects. No name is that common anywhere.

@@ -62,7 +62,9 @@ class Edf:
         """A flat or calibration signal at the start is every patient's, and only then is a second request needed."""
         samples = self._opening[-OPENING_SAMPLE_BYTES:]
         is_dull = len(zlib.compress(samples, 1)) < len(samples) / 2
-        return checksum(self._opening, middle_of(self._url, self._size) if is_dull else b"", str(self._size).encode())
+        middle = middle_of(self._url, self._size) if is_dull else b""
+        # Without the header, which an anonymiser may rewrite.
+        return checksum(self._opening[self._layout.data_at :], middle, str(self._size).encode())
 
     @cached_property
     def header(self) -> Header:

@@ -17,10 +17,10 @@ from common.storage.checksums import checksum
 
 RATE_HZ = 64
 WINDOW = 2 * RATE_HZ  # On each side of a peak.
-BINS = slice(2, 47)  # 1 to 23 Hz, which any recording holds. Neighbours are compared, so a hash has 44 bits.
+BINS = slice(6, 51)  # 3 to 25 Hz, which any recording holds. Neighbours are compared, so a hash has 44 bits.
 PREFERRED = ("C3", "P4", "F4", "O1")
 TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
-SMOOTHING_LAGS = (1, 1, 2, 2, 4, 4)  # Two running sums of 8, in a tenth of a convolution's time.
+SMOOTHING_LAGS = (1, 2, 1, 2, 4)  # Running sums of 4 and of 8, in a tenth of a convolution's time.
 WANTED = 300
 SHORTEST_BLOCK, LONGEST_BLOCK = RATE_HZ // 4, RATE_HZ
 FLOOR = 1e-3  # Of a spectrum's peak. Below it lies only rounding.
@@ -68,23 +68,26 @@ def _derivation(microvolts: NDArray[np.float32], electrodes: Sequence[str]) -> N
 
 
 def _peaks(trace: NDArray[np.float32]) -> NDArray[np.intp]:
-    """The largest swing within two blocks on either side. Those for long blocks are among those for short ones."""
+    """The highest energy within two blocks on either side. Those for long blocks are among those for short ones."""
     block = min(max(len(trace) // (4 * WANTED), SHORTEST_BLOCK), LONGEST_BLOCK)
-    swing = _swing(trace)
-    blocks = swing[: len(swing) // block * block].reshape(-1, block)
+    energy = _energy(trace)
+    blocks = energy[: len(energy) // block * block].reshape(-1, block)
     tops = blocks.argmax(axis=1) + block * np.arange(len(blocks))
-    heights = swing[tops]
+    heights = energy[tops]
     found = tops[1:-1][(heights[1:-1] >= heights[:-2]) & (heights[1:-1] >= heights[2:])]
-    found = found[(found >= WINDOW) & (found <= len(swing) - WINDOW)]
-    around = sliding_window_view(swing, 4 * block)[found - 2 * block]
-    return np.asarray(found[swing[found] == around.max(axis=1)])
+    found = found[(found >= WINDOW) & (found <= len(energy) - WINDOW)]
+    around = sliding_window_view(energy, 4 * block)[found - 2 * block]
+    return np.asarray(found[energy[found] == around.max(axis=1)])
 
 
-def _swing(trace: NDArray[np.float32]) -> NDArray[np.float32]:
-    """How far the trace moves in a quarter of a second, smoothed so that the peaks stay put when the samples shift."""
+def _energy(trace: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Of about 8 to 24 Hz, smoothed. Its peaks stay put when the samples shift, or a filter turns their phases."""
+    for _ in range(2):
+        trace = trace[2:] - trace[:-2]
+    energy = np.square(trace)
     for lag in SMOOTHING_LAGS:
-        trace = trace[lag:] + trace[:-lag]
-    return np.asarray(np.abs(trace[RATE_HZ // 4 :] - trace[: -RATE_HZ // 4]))
+        energy = energy[lag:] + energy[:-lag]
+    return np.asarray(energy)
 
 
 def _log_spectra(windows: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -57,11 +57,11 @@ def opened(url: str, size: int) -> Iterator[Recording]:
 
 
 def digest_of(recording: Recording, url: str) -> str:
-    """A checksum of its files' sizes and some of their samples, which follows the recording wherever it is copied."""
+    """A checksum of its size and some of its samples, which follows the recording wherever it is copied."""
     if isinstance(recording, Edf):
         return recording.digest()
-    parts = [part for part in map(files.stat, [url, *companions(url)]) if part and part.size]
-    return checksum(*(middle_of(part.url, part.size) + str(part.size).encode() for part in parts))
+    samples = max(filter(None, map(files.stat, [url, *companions(url)])), key=lambda part: part.size)
+    return checksum(middle_of(samples.url, samples.size), str(samples.size).encode())
 
 
 def with_companions(url: str, entries: Mapping[str, files.Entry]) -> files.Entry:

@@ -29,10 +29,14 @@ def identify(recordings: pd.DataFrame) -> pd.DataFrame:
     return table.drop(columns="id")
 
 
+def without_placeholders(codes: pd.Series, subjects: pd.Series) -> pd.Series:
+    sharing = subjects.groupby(codes.str[:16]).transform("nunique")
+    return codes.where(sharing <= MAX_SUBJECTS_OF_A_CODE)
+
+
 def _identifiers(table: pd.DataFrame) -> list[list[str]]:
     """For each recording, the hashes of all that another recording of the patient may share with it."""
-    subjects_of_code = table.groupby("patient_code").subject_key.transform("nunique")
-    codes = table.patient_code.where(subjects_of_code <= MAX_SUBJECTS_OF_A_CODE)
+    codes = without_placeholders(table.patient_code, table.subject_key)
     rows = list(zip(*(each.fillna("").tolist() for each in (table.id, table.subject, table.alias, codes)), strict=True))
     found = {row: _hashes(*row) for row in set(rows)}
     return [found[row] for row in rows]
@@ -42,8 +46,7 @@ def _hashes(own_id: str, subject: str, alias: str, code: str) -> list[str]:
     ids = {own_id, unpunctuated_id(subject) or own_id}
     if alias:
         ids |= {plain_id(alias), unpunctuated_id(alias)}
-    codes = [fingerprint("code", code)] if code else []
-    return sorted([*map(fingerprint, ids), *codes])
+    return sorted({*map(fingerprint, ids), *code.split()})
 
 
 def ids_in_several_corpora(recordings: pd.DataFrame) -> int:

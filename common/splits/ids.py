@@ -1,7 +1,10 @@
 """The spellings of one patient's id."""
 
+import hashlib
 import re
 import unicodedata
+
+from common.storage.checksums import fingerprint
 
 TEMPLE = "temple"
 TEMPLE_ID = r"(?:\d{8}|[a-z]{8})"
@@ -10,8 +13,8 @@ TEMPLE_LETTERS = re.compile(r"aaa[a-z]{5}")
 BASE_26 = str.maketrans("abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnop")
 NUMBER_FORMAT = re.compile(r"^(?:sub|ses)-|(?<=\d)\.0+$|(?<=\d),(?=\d{3}(?!\d))")
 PADDING = re.compile(r"(?<!\d)0+(?=\d)|(?<=[^\W\d_])[ _-]+(?=\d)")
-# BIDS's prefix goes with it.
-PUNCTUATION = re.compile(r"^sub-|[\W_]")
+PUNCTUATION = re.compile(r"^(?:sub-|(?:mrn|nhs|id)(?![a-z]))|[\W_]")  # And the words that only announce an id.
+SHORTEST_TELLING_CODE = 4
 WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
 
@@ -38,6 +41,14 @@ def unpunctuated_id(subject: str) -> str:
     if number := WHOLE_NUMBER.fullmatch(text):
         text = number[1]
     return plain_id(PUNCTUATION.sub("", text))
+
+
+def code_hashes(code: str) -> str | None:
+    """Of a header's patient code: as an id, and as format 1 stored it. A short one may be any other patient's id."""
+    if not (plain := unpunctuated_id(code)):
+        return None
+    as_id = fingerprint(plain) if len(plain) >= SHORTEST_TELLING_CODE else fingerprint("code", plain)
+    return f"{as_id} {hashlib.sha256(code.encode()).hexdigest()[:16]}"
 
 
 def plain_corpus(name: str) -> str:

@@ -30,7 +30,7 @@ def _by_identifiers(recordings: pd.DataFrame) -> Rows:
     holders = recordings[["corpus", "identifiers"]].assign(row=np.arange(len(recordings)))
     holders = holders.explode("identifiers").dropna(subset="identifiers").astype({"identifiers": "str"})
     in_any_corpus = holders.identifiers.isin(holders.identifiers[holders.corpus.isna()])
-    scope = holders.corpus.mask(in_any_corpus, "")
+    scope = holders.corpus.astype("str").str.replace(" ", "").mask(in_any_corpus, "")  # St Mary's is St Marys.
     first = holders.row.groupby([holders.identifiers, scope]).transform("first")
     return np.stack([holders.row, first]).astype(np.intp)
 

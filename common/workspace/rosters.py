@@ -16,7 +16,7 @@ from common.storage.tensors import read_verified
 from common.workspace.adoption import learnt_in_format_1
 from common.workspace.models import MODEL, TEXT_MODEL, model_file
 from common.workspace.results import RECORD, Result
-from common.workspace.schemas import CATALOG, RECORDINGS, ROSTER, SOURCES
+from common.workspace.schemas import CATALOG, RECORDINGS, ROSTER, SOURCES, USED
 
 UNKNOWN = "unknown"  # In a roster, it stands for the subjects of a model that was declared unrelated.
 PLACES = {"model": ("train", MODEL), "text model": ("label", TEXT_MODEL)}
@@ -82,20 +82,22 @@ class SavedModel:
                 continue
             if files.stat(roster := f"{folder}/{ROSTER.file}"):
                 found += [roster] if (_read(roster).model == self._checksum).all() else []
-            elif _result_at(folder).is_finished() and _result_at(folder).is_format_1:
-                found.append(f"{folder}/{RECORD}")
+            elif _result_at(folder).is_finished():
+                found.append(f"{folder}/{RECORD}" if _result_at(folder).is_format_1 else roster)
         return found
 
     def _of_format_1(self, record: str) -> pd.DataFrame:
         result = _result_at(files.parent(record))
+        recordings = result.input("index").table(RECORDINGS)
         if self.kind == "text model":
-            catalog, recordings = result.table(CATALOG), result.input("index").table(RECORDINGS)
-            taught = recordings.person.isin(catalog.person[catalog.test_set.isna()])
-            return recordings[taught].reindex(columns=list(ROSTER.columns))
+            catalog = result.table(CATALOG)
+            return recordings[recordings.person.isin(catalog.person[catalog.test_set.isna()])].assign(landmarks=None)
+        used = result.table(USED).query("split in ('train', 'valid')")
+        learnt = recordings[recordings.person.isin(recordings.person[recordings.path.isin(used.path)])]
         # The file's own hashes also cover those whom its starting model had learnt from.
         hashes = json.loads(read_verified(str(self.url), self.kind)[1]["training_subjects"])
         rows = [(None, corpus or None, [each], None) for corpus, own in hashes.items() for each in own]
-        return pd.concat([ROSTER.from_rows(rows), learnt_in_format_1(result)])
+        return pd.concat([ROSTER.from_rows(rows), learnt[["corpus", "identifiers"]], learnt_in_format_1(result)])
 
 
 def roster_of(model: bytes, recordings: pd.DataFrame) -> pd.DataFrame:

@@ -30,7 +30,7 @@ COLUMNS = {
     "age": Column("float64", "the patient's years"),
     "sex": Column("str", "the patient's sex", ("F", "M")),
     "date": Column("str", "the day of the study, as 2019-03-01: from a table, else the header, else the path"),
-    "patient_code": Column("str", "a hash of the header's patient code"),
+    "patient_code": Column("str", "hashes of the header's patient code"),
     "synthetic": Column("bool", "whether `demo-archive` made it"),
     "curated_label": Column("str", "the archive's own label", TWO),
     "curated_split": Column("str", "the archive's own split", SPLITS),

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from common.settings.schema import Preprocess, Settings
+from common.splits.identity import without_placeholders
+from common.splits.ids import unpunctuated_id
 from common.storage.checksums import fingerprint
 from common.tables.schema import Schema
 
@@ -30,7 +32,11 @@ def upgraded_table(schema: Schema, table: pd.DataFrame) -> pd.DataFrame:
     """Columns that format 1 lacked are derived where they can be, and otherwise empty."""
     derived: dict[str, Any] = {"subject_key": table.get("person")}
     if "id" in table:
-        derived["identifiers"] = [[fingerprint(each)] for each in table.id]
+        codes = without_placeholders(table.reindex(columns=["patient_code"]).patient_code.astype("str"), table.person)
+        pairs = zip(table.id, codes.fillna(""), strict=True)
+        derived["identifiers"] = [
+            sorted({fingerprint(own), fingerprint(unpunctuated_id(own)), *code.split()}) for own, code in pairs
+        ]
     if "split" in table:
         derived["meant_for_test"] = table.split == "test"
     absent = {name: FILLERS.get(column.kind) for name, column in schema.columns.items() if name not in table}

@@ -128,4 +128,5 @@ def test_an_archive_on_another_store_and_profile_gives_the_folders_catalog(tmp_p
     run("label", tmp_path, archives=["archive", "archive/m.csv"])
     catalog = table(tmp_path / "fetched", "catalog")
     assert catalog.equals(table(tmp_path / "out", "catalog"))
-    assert list(catalog.label) == ["abnormal", "normal", "normal"]
+    assert sorted(catalog.label) == ["abnormal", "normal", "normal"]
+    assert "p1" in catalog.set_index("label").subject["abnormal"]

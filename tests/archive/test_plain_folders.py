@@ -24,7 +24,8 @@ CLEAR = [
     ("p{n}/visit1/eeg", "p{n}/visit2/eeg"),
     ("p{n}_visit1/eeg", "p{n}_visit2/eeg"),
     ("2019/03/H{n}", "2020/April/H{n}"),
-    ("2019-03-01/55{n}", "2019-03-0{n}/55{n}_b"),
+    ("2019-03-01/H{n}", "2019-03-0{n}/H{n}_b"),
+    ("0104{n}_20190301", "0104{n}/2021-03-01/a"),
     ("200{n}/visit1", "200{n}/visit2"),
     ("routine/H{n}", "sleep/H{n}"),
     ("site_a/pat-{n}/rest", "pat-{n}/sleep"),
@@ -37,6 +38,7 @@ UNCLEAR = [
     ("104{n}_1", "104{n}_2", "{subject}_*.edf"),
     ("{n}041_p1", "{n}041_p2", "{subject}_*.edf"),
     ("{n}041_pt1", "{n}041_pt2", "{subject}_*.edf"),
+    ("1950010{n}-1234_1", "1950010{n}-1234_2", "{subject}_*.edf"),
     ("{name}_John_1", "{name}_John_2", "{subject}_*.edf"),
     ("{name}/EEG{n}001", "{name}/EEG{n}002", "{subject}/*.edf"),
     ("oxford/H{n}", "leeds/H{n}", "{subject}.edf"),
@@ -73,7 +75,21 @@ def test_an_unclear_layout_is_labelled_but_not_split_until_a_proposed_pattern_is
     assert right in patterns
 
 
-@pytest.mark.parametrize("name", ["Smith2", "EEG0041", "2019-03-01", "MRN 943 476 5919", "p1/1041", "2019/H17"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Smith2",
+        "EEG0041",
+        "2019-03-01",
+        "MRN 943 476 5919",
+        "p1/1041",
+        "2019/H17",
+        "2019-03-01/0001",
+        "Ward/0001",
+        "19500102-1234",
+        "1_19500102",
+    ],
+)
 def test_a_path_with_another_reading_or_none_is_unclear(name):
     assert not subject_of(f"{name}.edf", "archive").is_clear
 

@@ -1,7 +1,5 @@
 """A verdict stays with the recording that was reviewed."""
 
-import shutil
-
 import pandas as pd
 import pytest
 from support import eeg
@@ -39,8 +37,9 @@ def test_it_stays_when_an_export_with_the_same_names_is_added_or_takes_its_place
     )
 
 
-def test_it_follows_a_recording_that_is_moved_and_renamed_and_gets_another_id(sheet, tmp_path):
-    shutil.copy(tmp_path / "2024/1041/eeg.edf", tmp_path / "renamed.edf")
+def test_it_follows_a_recording_that_is_renamed_and_anonymised_and_gets_another_id(sheet, tmp_path):
+    data = (tmp_path / "2024/1041/eeg.edf").read_bytes()
+    (tmp_path / "renamed.edf").write_bytes(data[:8] + b"anonymous".ljust(80) + data[88:])
     assert reviewed(sheet, write_manifest(tmp_path, [{"path": "renamed.edf", "subject": "A7"}])) == ["renamed.edf"]
 
 

@@ -21,6 +21,7 @@ SPELLINGS = [
     "0943.076.5919",
     "sub-9430765919",
     "9430765919.0",
+    "MRN 9430765919",
 ]
 
 
@@ -44,11 +45,13 @@ def plant(folder, rng):
     add(rng.choice(SPELLINGS), code=rng.choice(codes))
     for _ in range(8):
         original, gain = rng.choice(originals), rng.choice([0.2, 1, -1, 8])
-        match rng.choice(["id", "code", "same subject", "copy", "trimmed", "resampled"]):
+        match rng.choice(["id", "code", "id as code", "same subject", "copy", "trimmed", "resampled"]):
             case "id":
                 add(rng.choice(SPELLINGS))
             case "code":
                 add(another_id(), code=rng.choice(codes))
+            case "id as code":
+                add(another_id(), code="943_076_5919")
             case "same subject":
                 add(rng.choice(rows)["subject"].upper())
             case "copy":
@@ -109,6 +112,14 @@ def test_two_corpora_stay_apart_and_two_sites_do_not(tmp_path, column, people):
     assert f"2 sessions, {people} subjects" in output
     assert ("use `site` instead" in output) == (column == "corpus")
     assert list(stored(tmp_path / "w", "label").label) == ["normal", "abnormal"]
+
+
+def test_a_spaced_number_in_a_plain_header_and_a_corpus_in_two_spellings_are_one_person(tmp_path):
+    rows = [add_patient(tmp_path / "a", n, corpus=("St. Mary's", "St Marys")[n]) for n in range(2)]
+    for number, field in enumerate([b"943 476 1111 Roe", b"9434761111 F X X"]):
+        data = (path := tmp_path / f"a/{number}.edf").read_bytes()
+        path.write_bytes(data[:8] + field.ljust(80) + data[88:])
+    assert "2 sessions, 1 subjects" in run(write_manifest(tmp_path / "a", rows), tmp_path / "w", command="index")
 
 
 def test_a_copy_that_is_unlabelled_or_flat_for_a_while_keeps_its_subject_out_of_training(tmp_path):

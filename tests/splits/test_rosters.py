@@ -62,6 +62,12 @@ def test_a_model_without_its_workspace_stops_until_that_is_named_or_declared_unr
     assert len(scored(tmp_path / "w")) == 4
 
 
+def test_a_missing_roster_is_named_with_its_remedy(first, second, tmp_path):
+    (current(shutil.copytree(first / "w", tmp_path / "copy"), "train") / "roster.parquet").unlink()
+    refusal = run(second, tmp_path / "w", "--model", tmp_path / "copy", command="evaluate", exit_code=2)
+    assert "roster.parquet is missing. Repeat the command that trained" in refusal
+
+
 def test_a_model_that_started_from_another_answers_for_that_ones_subjects_too(first, tmp_path):
     run(ward(tmp_path / "a", first=100), tmp_path / "w", *sets(f"train.start_from={first}/w"))
     run(first / "a/manifest.csv", tmp_path / "back", *sets(f"evaluate.model={tmp_path}/w"))

@@ -118,6 +118,7 @@ def test_a_stage_that_is_added_to_the_list_is_run_shown_cleaned_and_given_a_job(
         assert "`autotuab census` has not finished" in autotuab("status", "--out", tmp_path / "w")
         assert "18 counted" in run(tmp_path / "a/manifest.csv", tmp_path / "w", command="census")
         assert "census/" in autotuab("clean", "--out", tmp_path / "w")
-        assert [each.job.name for each in jobs.last_stages(STAGES)][:3] == ["label", "census", "preprocess"]
+        manifest = jobs.job(census.job, Settings(out="s3://b/w"))
+        assert manifest["spec"]["template"]["spec"]["containers"][0]["args"] == ["census"]
     finally:
         STAGES.remove(census)
