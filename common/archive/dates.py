@@ -32,7 +32,13 @@ def read_dates(cells: pd.Series) -> pd.Series:
         readings = readings.drop(columns="%m-%d-%Y" if day_first > month_first else "%d-%m-%Y")
     elif not readings["%d-%m-%Y"].equals(readings["%m-%d-%Y"]):
         readings = readings.drop(columns=["%d-%m-%Y", "%m-%d-%Y"])
-    return readings.bfill(axis=1).iloc[:, 0]
+    return readings.bfill(axis=1).iloc[:, 0].fillna(_from_day_numbers(cells))
+
+
+def _from_day_numbers(cells: pd.Series) -> pd.Series:
+    """A spreadsheet's count of days, from 1982 on. Smaller numbers may be SAS's or Stata's, which start in 1960."""
+    numbers = cells.str.extract(r"^([3-5][0-9]{4})(?:[.,][0-9]+)?$")[0].astype(float)
+    return pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.strftime("%Y-%m-%d").astype("str")
 
 
 def _parsed(texts: pd.Series, spelling: str) -> pd.Series:

@@ -1,6 +1,6 @@
 """What a layout or manifest says of a recording, before its header is read."""
 
-import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -36,8 +36,11 @@ class Place(NamedTuple):
 
 
 def age_of(cell: str) -> float | None:
-    found = re.fullmatch(r"(\d+(?:[.,]\d+)?)\+?", cell)  # BIDS writes 89+ for the oldest.
-    return years if found and (years := float(found[1].replace(",", "."))) < 130 else None
+    try:
+        years = float(unicodedata.normalize("NFKC", cell).replace(",", ".").rstrip("+"))  # BIDS has 89+ for the oldest.
+    except ValueError:
+        return None
+    return years if 0 <= years < 130 else None
 
 
 def sex_of(cell: str) -> str | None:

@@ -56,6 +56,7 @@ def test_a_named_column_that_is_personal_or_absent_is_refused(manifest, tmp_path
         (["2021-03-04", "2021/03/25 09:15", "n/a"], ["2021-03-04", "2021-03-25", "2019-05-06"]),
         (["04/03/2021 09:15", "25.03.2021", ""], ["2021-03-04", "2021-03-25", "2019-05-06"]),
         (["3/4/2021", "3/25/2021", "4 Mar 2021"], ["2021-03-04", "2021-03-25", "2021-03-04"]),
+        (["44259", "44280,385", ""], ["2021-03-04", "2021-03-25", "2019-05-06"]),
         (["04/03/2021", "05/03/2021", ""], ["", "2018-07-08", "2019-05-06"]),
     ],
 )
@@ -67,3 +68,13 @@ def test_the_study_date_comes_from_the_manifest_else_the_header_else_the_path(tm
     output = run(manifest, tmp_path / "w", command="index")
     assert stored(tmp_path / "w", "index", "recordings").date.fillna("").tolist() == dates
     assert ("day or month first" in output) == ("" in dates)
+
+
+def test_an_age_is_read_however_its_number_is_spelt(tmp_path):
+    ages = {"40,5": 40.5, "4.05E+01": 40.5, "\uff14\uff10": 40, "89+": 89, "-3": -1, "inf": -1, "nan": -1, "old": -1}
+    names = [f"{number}.edf" for number in range(len(ages))]
+    for name in names:
+        record(tmp_path / "a" / name)
+    manifest = write_manifest(tmp_path / "a", {"path": names, "subject": range(len(ages)), "age": list(ages)})
+    run(manifest, tmp_path / "w", command="index")
+    assert stored(tmp_path / "w", "index", "recordings").age.fillna(-1).tolist() == list(ages.values())
