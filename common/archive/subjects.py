@@ -4,7 +4,7 @@ import re
 from posixpath import splitext
 from typing import NamedTuple
 
-from common.archive.dates import CALENDAR, DATE, YEAR
+from common.archive.dates import CALENDAR, DATE
 from common.archive.place import SPLIT_WORDS
 from common.splits.ids import plain_id
 
@@ -36,13 +36,13 @@ class Subject(NamedTuple):
 def subject_of(below_root: str, root_name: str, *, is_one_of_several: bool = False) -> Subject:
     """Of several roots each may be a patient's, so there the root's name counts too."""
     stem = splitext(below_root)[0]
-    if is_one_of_several and not possible_subjects(stem) and not COMPACT_DATE.search(stem):
-        return _reading(root_name)
     subject = _reading(stem)
-    in_root = possible_subjects(re.sub(rf"(?<!\d){YEAR}(?!\d)", "", root_name)) if is_one_of_several else []
-    if subject.number or not in_root:
+    if not is_one_of_several or not possible_subjects(root_name):
         return subject
-    return _reading(f"{root_name}/{stem}") if in_root[0]["patient"] else subject._replace(is_clear=False)
+    if not possible_subjects(stem) and not COMPACT_DATE.search(stem):
+        return _reading(root_name)
+    with_root = _reading(f"{root_name}/{stem}")
+    return with_root if with_root.is_clear else subject._replace(is_clear=False)
 
 
 def _reading(stem: str) -> Subject:

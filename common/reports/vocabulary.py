@@ -25,8 +25,9 @@ def words_of(text: str) -> list[str]:
 
 def ordinary_words(text: str) -> set[str]:
     """Those that a report writes in lower case, where it uses capitals at all, and not where a name is due."""
-    tokens = set(NAMED.sub(" ", text).split())
-    if not any(map(str.istitle, tokens)):
+    text = NAMED.sub(" ", text)
+    tokens = set(text.split())
+    if not any(word[0].istitle() for word in WORD.finditer(text) if len(word[0]) > 2):  # C3 and Hz are no sign.
         return set()
     return {word for token in tokens if token.islower() and PROSE.fullmatch(token) for word in WORD.findall(token)}
 

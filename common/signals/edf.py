@@ -2,7 +2,6 @@
 
 import math
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -18,7 +17,7 @@ from common.storage.checksums import checksum
 
 OPENING_BYTES = 256 * 44  # All of a usual header in one request.
 OPENING_SAMPLE_BYTES = 1024  # These tell apart two recordings whose headers were blanked.
-MIDDLE_BYTES = 4096
+STRETCH_BYTES = 4096
 # Blocks from a disk should stay in the processor's cache; those from a network should be worth a request.
 LOCAL_BLOCK_BYTES, REMOTE_BLOCK_BYTES = 2**21, 2**23
 GAP_SECONDS = 0.002  # Onsets are rounded when they are written.
@@ -37,8 +36,8 @@ def read_opening(url: str, size: int) -> bytes:
     return opening
 
 
-def middle_of(url: str, size: int) -> bytes:
-    return files.read(url, size // 2, size // 2 + MIDDLE_BYTES)
+def stretch_at(url: str, start: int) -> bytes:
+    return files.read(url, start, start + STRETCH_BYTES)
 
 
 def read_blocks(url: str, layout: EdfLayout, first: int, last: int) -> Iterator[Block]:
@@ -59,11 +58,8 @@ class Edf:
         self._layout = EdfHeader(self._opening, size)
 
     def digest(self) -> str:
-        """A flat or calibration signal at the start is every patient's, and only then is a second request needed."""
-        samples = self._opening[-OPENING_SAMPLE_BYTES:]
-        is_dull = len(zlib.compress(samples, 1)) < len(samples) / 2
-        middle = middle_of(self._url, self._size) if is_dull else b""
-        # Without the header, which an anonymiser may rewrite.
+        """Without the header, which an anonymiser may rewrite, and with the middle, as a calibration may open it."""
+        middle = stretch_at(self._url, self._size // 2)
         return checksum(self._opening[self._layout.data_at :], middle, str(self._size).encode())
 
     @cached_property

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 
 from common.errors import RecordingError
 from common.signals import binary_formats, text_formats
-from common.signals.edf import Edf, middle_of
+from common.signals.edf import Edf, stretch_at
 from common.signals.mne_recording import MneRecording, Source
 from common.signals.recording import Recording
 from common.signals.scratch import NO_COMPANION, Scratch, beside
@@ -61,7 +61,8 @@ def digest_of(recording: Recording, url: str) -> str:
     if isinstance(recording, Edf):
         return recording.digest()
     samples = max(filter(None, map(files.stat, [url, *companions(url)])), key=lambda part: part.size)
-    return checksum(middle_of(samples.url, samples.size), str(samples.size).encode())
+    stretches = [stretch_at(samples.url, samples.size * third // 3) for third in (1, 2)]
+    return checksum(*stretches, str(samples.size).encode())
 
 
 def with_companions(url: str, entries: Mapping[str, files.Entry]) -> files.Entry:

@@ -12,6 +12,7 @@ from common.storage.checksums import fingerprint
 
 SESSION = ["subject_key", "session"]  # The columns that name a session.
 MAX_SUBJECTS_OF_A_CODE = 10  # A header's code that more subjects share is a placeholder.
+AS_AN_ID = r"^\w+ "  # The first of a code's two hashes.
 
 
 def identify(recordings: pd.DataFrame) -> pd.DataFrame:
@@ -23,8 +24,13 @@ def identify(recordings: pd.DataFrame) -> pd.DataFrame:
     # Equal ids are two subjects only when both their corpora are known.
     has_no_corpus = table.id.isin(table.id[table.corpus.isna()])
     table["subject_key"] = table.id.where(has_no_corpus, table.corpus + "/" + table.id)
-    table["identifiers"] = _identifiers(table)
-    table["person"] = table.subject_key.groupby(linked(table)).transform("min")
+    codes = without_placeholders(table.patient_code, table.subject_key)
+    table = _with_people(table, codes)
+
+    # Codes from another numbering, such as the studies', match ids by chance and chain strangers together.
+    is_crowd = table.subject_key.groupby(table.person).transform("nunique") > MAX_SUBJECTS_OF_A_CODE
+    if is_crowd.any():
+        table = _with_people(table, codes.mask(is_crowd, codes.str.replace(AS_AN_ID, "", regex=True)))
     table["subject"] = table.subject.groupby(table.subject_key).transform("min")
     return table.drop(columns="id")
 
@@ -34,12 +40,12 @@ def without_placeholders(codes: pd.Series, subjects: pd.Series) -> pd.Series:
     return codes.where(sharing <= MAX_SUBJECTS_OF_A_CODE)
 
 
-def _identifiers(table: pd.DataFrame) -> list[list[str]]:
-    """For each recording, the hashes of all that another recording of the patient may share with it."""
-    codes = without_placeholders(table.patient_code, table.subject_key)
+def _with_people(table: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
+    """A recording's identifiers are the hashes of all that another recording of the patient may share with it."""
     rows = list(zip(*(each.fillna("").tolist() for each in (table.id, table.subject, table.alias, codes)), strict=True))
     found = {row: _hashes(*row) for row in set(rows)}
-    return [found[row] for row in rows]
+    table = table.assign(identifiers=[found[row] for row in rows])
+    return table.assign(person=table.subject_key.groupby(linked(table)).transform("min"))
 
 
 def _hashes(own_id: str, subject: str, alias: str, code: str) -> list[str]:

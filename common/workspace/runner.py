@@ -94,7 +94,9 @@ class Runner:
     def _last_valid(self, task: Task) -> Result | None:
         """The result for things as they are or, if files have only come or gone since, the last one."""
         stage = task.stage
-        last = task.previous if task.previous and task.previous.record["basis"] == task.basis else None
+        last = task.previous
+        if last and (last.record["basis"] != task.basis or last != task.pointer.get()):  # As for another sheet.
+            last = None
         try:
             if task.result.is_finished():
                 return task.result

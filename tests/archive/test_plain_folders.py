@@ -102,6 +102,22 @@ def test_of_several_roots_each_may_be_the_patient(tmp_path, root, clear):
     assert ("16 sessions, 8 subjects" if clear else "{subject}/*/*.edf'  fits 16 files, 8 subjects") in output
 
 
+@pytest.mark.parametrize(
+    ("root", "name", "subject"),
+    [("1987", "1", None), ("1041", "p1", None), ("pat-17", "rest_p2", "pat-17"), ("patient_1987", "1", "patient_1987")],
+)
+def test_one_of_several_roots_is_read_as_a_part_of_the_path(root, name, subject):
+    found = subject_of(f"{name}.edf", root, is_one_of_several=True)
+    assert (found.id if found.is_clear else None) == subject
+
+
+def test_codes_of_another_numbering_do_not_chain_strangers_together(tmp_path):
+    for number in range(1000, 1020):
+        put(tmp_path / "archive", f"{number}.edf", code=str(number + 1))
+    put(tmp_path / "archive", "2000.edf", code="1005")
+    assert "21 sessions, 20 subjects" in run("index", tmp_path)
+
+
 def test_a_header_code_joins_two_names_and_a_placeholder_code_does_not(tmp_path):
     put(tmp_path / "archive", "A1.edf", "A2.edf", code="MRN-77")
     put(tmp_path / "archive", *(f"A{n}.edf" for n in range(3, 15)), code="0000")

@@ -60,10 +60,11 @@ def test_a_row_that_was_copied_for_another_patient_is_refused_until_its_cell_is_
     assert reviewed(sheet, tmp_path / "2024/manifest.csv") == ["2024/1041/eeg.edf", "2024/1042/eeg.edf"]
 
 
-def test_recordings_that_open_alike_are_told_apart(tmp_path):
+@pytest.mark.parametrize("opening", [0, eeg(0, 15, channels=4)], ids=["flat", "a test signal"])
+def test_recordings_that_open_alike_are_told_apart(tmp_path, opening):
     for year in (2023, 2024):
         manifest, values = export(tmp_path, year), eeg(year, 40, channels=4)
-        values[:, :1500] = 0
+        values[:, :1500] = opening
         record(tmp_path / f"{year}/1041/eeg.edf", values)
     run(manifest, tmp_path / "w", "--sheet", sheet := tmp_path / "review.csv", command="review")
     pd.read_csv(sheet).query("subject == 1041").assign(verdict="abnormal").to_csv(sheet, index=False)

@@ -132,7 +132,7 @@ def test_a_rerun_reads_only_the_new_reports_and_gives_what_a_first_run_would(tmp
         "Surname: okafor.",
     ],
 )
-@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize("case", [str, str.upper, str.lower, lambda text: f"{text.lower()} C3 at 10 Hz"])
 def test_a_surname_that_many_patients_share_is_no_word_of_the_vocabulary(spelling, case):
     texts = [case(f"{spelling * (n % 5 == 0)} The EEG shows {'quokkas and' * (n % 4 == 0)} spikes.") for n in range(60)]
     numbers = {word: number for number, word in enumerate(dict.fromkeys(words_of(" ".join(texts))))}

@@ -114,9 +114,10 @@ def test_two_corpora_stay_apart_and_two_sites_do_not(tmp_path, column, people):
     assert list(stored(tmp_path / "w", "label").label) == ["normal", "abnormal"]
 
 
-def test_a_spaced_number_in_a_plain_header_and_a_corpus_in_two_spellings_are_one_person(tmp_path):
+@pytest.mark.parametrize("fields", [(b"943 476 1111 Roe", b"9434761111 F X X"), (b"1041 45 M", b"1041 52 M")])
+def test_a_number_in_a_plain_header_and_a_corpus_in_two_spellings_are_one_person(tmp_path, fields):
     rows = [add_patient(tmp_path / "a", n, corpus=("St. Mary's", "St Marys")[n]) for n in range(2)]
-    for number, field in enumerate([b"943 476 1111 Roe", b"9434761111 F X X"]):
+    for number, field in enumerate(fields):
         data = (path := tmp_path / f"a/{number}.edf").read_bytes()
         path.write_bytes(data[:8] + field.ljust(80) + data[88:])
     assert "2 sessions, 1 subjects" in run(write_manifest(tmp_path / "a", rows), tmp_path / "w", command="index")

@@ -60,6 +60,12 @@ def test_a_verdict_on_a_test_recording_needs_no_new_training(done):
     assert stored(done[1], "evaluate").problem.dropna().tolist() == ["no label"]
 
 
+def test_a_sheet_that_is_not_there_is_never_replaced_by_the_one_before(done, tmp_path):
+    assert "no up-to-date result of label" in run(*done[:3], tmp_path / "revue.csv", command="train", exit_code=2)
+    done[3].unlink()
+    assert "already finished" in run(*done, command="train")
+
+
 def keeping_its_time(path, data):
     before = path.stat()
     path.write_bytes(data)
