@@ -82,7 +82,7 @@ def test_only_headers_and_the_wanted_minutes_are_fetched(minio, tmp_path, monkey
         autotuab("select", *options)
         indexing = proxy.bytes_served
         autotuab("preprocess", *options)
-    assert indexing < 12 * 16_000
+    assert indexing < 12 * 20_000  # The header, and 4 KB from the middle.
     assert 1 <= (proxy.bytes_served - indexing) / (12 * 60 * 100 * 21 * 2) <= 1.1
 
 

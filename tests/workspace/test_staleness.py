@@ -9,6 +9,7 @@ from support import autotuab, current, obeying_permissions, sets
 from ward import REPORTS, add_patient, files_of, outcome, record, run, stored, ward, write_manifest
 
 from common.errors import PassingError
+from common.signals.edf import STRETCH_BYTES
 from common.stages import PREPROCESS
 from common.storage import files
 
@@ -105,12 +106,13 @@ def test_a_single_stage_goes_on_with_a_warning_where_the_archive_has_only_grown_
     assert "its last result is used unchecked" in run(*done, *sets("train.seed=1"), command="evaluate")
 
 
-def failing(monkeypatch, ending, *, beyond=0):
+def failing(monkeypatch, ending, *, samples_only=False):
     """A share that drops reads for a while, which leaves no trace on the files."""
     original = files.read
 
     def read(url, start=0, end=None):
-        if url.endswith(ending) and (start >= beyond) and (beyond or end < 2**22):
+        is_hit = start > 0 and end - start > STRETCH_BYTES if samples_only else end < 2**22
+        if url.endswith(ending) and is_hit:
             raise OSError("stale file handle")
         return original(url, start, end)
 
@@ -134,10 +136,10 @@ def test_a_saved_model_is_not_judged_on_the_few_files_that_could_be_read(done, t
         (("0.edf", "1.edf"), 0, "18 test recordings"),
     ):
         with monkeypatch.context() as patch:
-            failing(patch, ending, beyond=1)
+            failing(patch, ending, samples_only=True)
             assert words in run(*arguments, command="evaluate", exit_code=exit_code)
     with monkeypatch.context() as patch:
-        failing(patch, tuple(f"{digit}.edf" for digit in range(8)), beyond=1)
+        failing(patch, tuple(f"{digit}.edf" for digit in range(8)), samples_only=True)
         assert "cannot use 20 of 24 files" in run(*arguments, command="evaluate", exit_code=2)
     assert "24 test recordings" in run(*arguments, command="evaluate")
 
