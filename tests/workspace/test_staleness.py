@@ -111,8 +111,7 @@ def failing(monkeypatch, ending, *, samples_only=False):
     original = files.read
 
     def read(url, start=0, end=None):
-        is_hit = start > 0 and end - start > STRETCH_BYTES if samples_only else end < 2**22
-        if url.endswith(ending) and is_hit:
+        if url.endswith(ending) and (start > 0 and end - start > STRETCH_BYTES if samples_only else end < 2**22):
             raise OSError("stale file handle")
         return original(url, start, end)
 
